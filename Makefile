@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+STAGED := build/typecheck/keras_nli
+
+.PHONY: install test lint typecheck format demo
+
+install: $(INSTALLED)
+
+$(INSTALLED): setup.py constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+test: lint typecheck
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy does not follow setup.py's package_dir, so it reads links laid out as the wheel installs.
+typecheck: $(INSTALLED)
+	rm -rf $(STAGED) && mkdir -p $(STAGED)
+	ln -s "$(CURDIR)"/keras_nli/* "$(CURDIR)/components" "$(CURDIR)/pipelines" $(STAGED)
+	cd $(STAGED)/.. && "$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" -p keras_nli
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .

@@ -1,0 +1,1 @@
+"""Natural language inference for Keras 3."""

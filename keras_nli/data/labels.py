@@ -1,0 +1,3 @@
+"""Label names and their order."""
+
+NLI_LABELS = ("entailment", "neutral", "contradiction")

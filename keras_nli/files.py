@@ -1,0 +1,43 @@
+"""Atomic writes: a reader sees the old content or the new, never a part."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_path(target: StrPath) -> Iterator[Path]:
+    """Yields a path at which to write a file or a folder, and renames it to `target` on success.
+
+    The path has the name of `target`, since some writers go by the suffix. A file replaces an
+    existing file; a folder never replaces a folder that holds something.
+    """
+    target = Path(target)
+    if target.is_symlink() or target.exists():
+        if not (target.is_file() or target.is_dir()):  # A pipe or a device, such as /dev/stdout.
+            yield target
+            return
+        target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    try:
+        yield scratch / target.name
+        (scratch / target.name).replace(target)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_text(target: StrPath, text: str) -> None:
+    with atomic_path(target) as path:
+        path.write_text(text, encoding="utf-8")
+
+
+def write_json(target: StrPath, value: Any) -> None:
+    write_text(target, json.dumps(value, indent=2, ensure_ascii=False) + "\n")

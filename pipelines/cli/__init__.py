@@ -1,0 +1,1 @@
+"""The `keras-nli` command, one subcommand a module. Each imports TensorFlow only when it runs."""

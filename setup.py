@@ -1,0 +1,49 @@
+"""Packaging. Three top-level folders install under the one import name `keras_nli`."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+# Users' own projects have folders called `components` and `pipelines`.
+PACKAGE_DIRS = {
+    "keras_nli": "keras_nli",
+    "keras_nli.components": "components",
+    "keras_nli.pipelines": "pipelines",
+}
+
+setup(
+    name="keras-nli",
+    version="0.1.0",
+    description="Natural language inference for Keras 3: recognise, embed, generate and serve.",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    package_dir=PACKAGE_DIRS,
+    packages=[
+        package
+        for name, folder in PACKAGE_DIRS.items()
+        for package in [name, *(f"{name}.{child}" for child in find_packages(folder))]
+    ],
+    package_data={"": ["*.json", "*.yaml", "py.typed"]},
+    entry_points={"console_scripts": ["keras-nli = keras_nli.pipelines.cli.main:main"]},
+    install_requires=[
+        "click>=8.2",
+        "huggingface-hub>=1.0",
+        "keras>=3.15,<4",
+        "numpy>=2.0",
+        "pydantic>=2.7,<3",
+        "pyyaml>=6.0",
+        "rich>=13.0",
+        "safetensors>=0.4",
+        "scikit-learn>=1.5",
+        "tensorboard>=2.22,<2.23",
+        "tensorflow>=2.22,<2.23",
+        "tensorflow-datasets>=4.9.10",
+        "tensorflow-text>=2.22,<2.23",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "gpu": ["tensorflow[and-cuda]>=2.22,<2.23"],
+        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff", "types-PyYAML", "types-tqdm"],
+    },
+)
