@@ -1,3 +1,128 @@
-"""Label names and their order."""
+"""Label names: their synonyms, their order, and slips of the keyboard."""
+
+import re
+from collections.abc import Iterable
+
+from rapidfuzz.distance import OSA
+
+from keras_nli.data.limits import MAX_LABELS
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.rows import RowError
 
 NLI_LABELS = ("entailment", "neutral", "contradiction")
+NOT_ENTAILMENT = "not_entailment"
+STANDARD_LABELS = (*NLI_LABELS, NOT_ENTAILMENT)
+
+SYNONYMS = {
+    **dict.fromkeys(["entailment", "entails", "entail", "entailed"], "entailment"),
+    "neutral": "neutral",
+    **dict.fromkeys(
+        ["contradiction", "contradictory", "contradicts", "contradict", "contradicted"],
+        "contradiction",
+    ),
+    **{
+        f"{negation}{gap}{word}": NOT_ENTAILMENT
+        for negation in ("not", "non", "no")
+        for gap in ("_", "")
+        for word in ("entailment", "entails", "entailed")
+    },
+}
+# SNLI marks a lack of consensus with "-", TFDS with -1, and MultiNLI's test sets say "hidden".
+NO_LABEL = frozenset(["", "-", "-1", "hidden", "?", "n/a", "#n/a", "na", "nan", "null"])
+NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+MAX_LABEL_WORDS = 5
+
+
+class LabelError(Exception):
+    """A doubt about the label set as a whole, which skipping one row would not settle."""
+
+
+def order_labels(labels: Iterable[str]) -> tuple[str, ...]:
+    """The distinct labels: the standard ones in their usual order, then the rest sorted."""
+    present = set(labels)
+    standard = [label for label in STANDARD_LABELS if label in present]
+    return (*standard, *sorted(present.difference(standard)))
+
+
+def normalise_label(text: str) -> str:
+    """The standard name for a synonym, and any other label in lower case."""
+    label = " ".join(text.lower().split())
+    if whole := re.fullmatch(r"(-?\d+)[.,]0+", label):
+        return whole[1]
+    return SYNONYMS.get(_joined(label).removesuffix("."), label)
+
+
+def looks_like_typo(label: str, other: str) -> bool:
+    """Whether two labels are a slip apart, unlike `related` and `unrelated` or `type a` and `b`."""
+    if _stem(label) == _stem(other):
+        return _joined(label) == _joined(other)
+    slips = 2 if other in SYNONYMS and len(other) > 7 else 1
+    return max(len(label), len(other)) > 4 and OSA.distance(label, other) <= slips
+
+
+class LabelReader:
+    """Names the labels of one source, and remembers them so as to notice a near miss."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        stated = {**dict(enumerate(options.label_order)), **options.label_map}
+        self._order = options.label_order
+        self._stated = {normalise_label(str(k)): normalise_label(v) for k, v in stated.items()}
+        self._classes = set(self._stated.values())
+        self._by_spelling: dict[str, str | None] = {}
+
+    def __call__(self, text: str) -> str | None:
+        if text not in self._by_spelling:
+            if len(self._by_spelling) >= MAX_LABELS:
+                raise LabelError(
+                    f"more than {MAX_LABELS:,} different labels. "
+                    "Name the right column with --label-column."
+                )
+            self._by_spelling[text] = self._name(normalise_label(text))
+        return self._by_spelling[text]
+
+    def _name(self, label: str) -> str | None:
+        if label in self._stated:
+            return None if self._stated[label] in NO_LABEL else self._stated[label]
+        if label in NO_LABEL:
+            return None
+        if label not in STANDARD_LABELS and label not in self._classes:
+            self._check_new_class(label)
+            self._classes.add(label)
+        return label
+
+    def _check_new_class(self, label: str) -> None:
+        if NUMBER.fullmatch(label):
+            problem = "is outside --label-order" if self._order else "is a number"
+            raise LabelError(
+                f"the label {label} {problem}. Corpora number their labels differently, so name "
+                "0, 1, 2... in order, as in --label-order entailment,neutral,contradiction, "
+                "or each number, as in --label-map 1=entailment."
+            )
+        if len(label.split()) > MAX_LABEL_WORDS:
+            raise RowError(
+                "a sentence for a label",
+                f"the label '{label:.60}' looks like a sentence. Check the row's separators, "
+                "or name the right column with --label-column.",
+            )
+        for spelling, standard in SYNONYMS.items():
+            if not label.startswith(("un", "in")) and looks_like_typo(label, spelling):
+                raise RowError("a mistyped label", _typo_advice(label, standard))
+        for other in sorted(self._classes):
+            if looks_like_typo(label, other):  # Either may be the typo, so neither is skipped.
+                raise LabelError(_typo_advice(label, other))
+
+
+def _joined(label: str) -> str:
+    return re.sub(r"[\s_-]+", "_", label)
+
+
+def _stem(label: str) -> str:
+    """A label without the numbers or the last letter that tell the members of a series apart."""
+    return re.sub(r"\d+|_\w$", "#", _joined(label))
+
+
+def _typo_advice(label: str, other: str) -> str:
+    return (
+        f"the label '{label}' looks like a typo of '{other}'. Correct it, merge the two with "
+        f"--label-map '{label}={other}', or keep both with --label-map '{label}={label}'."
+    )

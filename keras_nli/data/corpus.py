@@ -1,0 +1,106 @@
+"""A corpus as named splits, from wherever the user keeps it."""
+
+import os
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from keras_nli.data.columns import pair_roles
+from keras_nli.data.formats.detection import Content
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.pairing import usable_pairs
+from keras_nli.data.pairs import Pair
+from keras_nli.data.rows import Row, Skipped
+from keras_nli.data.sources import (
+    STANDARD_INPUT,
+    Source,
+    data_members,
+    is_archive,
+    is_data_file,
+    locate,
+    spool,
+)
+from keras_nli.data.split_files import find_splits
+from keras_nli.data.starter import starter_splits
+from keras_nli.data.tfds import prepared_splits
+from keras_nli.errors import InputError
+
+STARTER = "starter"
+TFDS_PREFIX = "tfds:"
+FOLDER_DEPTH = 3
+
+
+@dataclass
+class Split:
+    """The labelled pairs of one split, read afresh and streamed each time it is iterated.
+
+    Attributes:
+        name: Such as "train" or "dev_matched", or "data" for a file whose name does not say.
+        source: Where the pairs come from, for messages.
+        synthetic: Whether a program made the pairs.
+        skipped: The rows that the latest iteration left out.
+    """
+
+    name: str
+    source: str
+    _read: Callable[[Skipped], Iterable[Pair]] = field(repr=False)
+    synthetic: bool = False
+    skipped: Skipped = field(default_factory=Skipped)
+
+    def __iter__(self) -> Iterator[Pair]:
+        self.skipped = Skipped()
+        return iter(self._read(self.skipped))
+
+
+def open_corpus(data: str, options: ReadOptions) -> dict[str, Split]:
+    """The splits of a file, `-`, a folder, a zip archive, `starter` or `tfds:NAME`, train first."""
+    data = os.fspath(data)
+    if data == STARTER:
+        return {name: _starter_split(name, pairs) for name, pairs in starter_splits().items()}
+    if data.startswith(TFDS_PREFIX):
+        return {
+            name: _tfds_split(name, f"{data} ({name})", rows, options)
+            for name, rows in prepared_splits(data.removeprefix(TFDS_PREFIX)).items()
+        }
+    return {
+        name: Split(name, ", ".join(f.name for f in files), partial(_read_files, files, options))
+        for name, files in find_splits(_files(data), data).items()
+    }
+
+
+def _starter_split(name: str, pairs: list[Pair]) -> Split:
+    return Split(name, "the synthetic starter corpus", lambda _: pairs, synthetic=True)
+
+
+def _tfds_split(
+    name: str, source: str, rows: Callable[[], Iterable[Row]], options: ReadOptions
+) -> Split:
+    return Split(name, source, lambda skipped: usable_pairs(rows(), source, options, skipped))
+
+
+def _files(data: str) -> list[Source]:
+    path, source = Path(data).expanduser(), locate(data)
+    if data == STANDARD_INPUT or path.is_fifo() or path.is_char_device():
+        source = spool(source.name, source.chunks())
+    elif data and path.is_dir():
+        return _folder_files(path)
+    elif not path.is_file() and not any(map(zipfile.is_zipfile, path.parents)):
+        raise InputError(
+            f"There is no file or folder '{data}'. Data is a file, a folder, "
+            f"'{STARTER}', or a name from TensorFlow Datasets such as '{TFDS_PREFIX}snli'."
+        )
+    return data_members(source) if is_archive(source) else [source]
+
+
+def _folder_files(folder: Path) -> list[Source]:
+    patterns = ("/".join("*" * depth) for depth in range(1, FOLDER_DEPTH + 1))
+    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    return [locate(p) for p in paths if is_data_file(p.relative_to(folder).as_posix())]
+
+
+def _read_files(files: Sequence[Source], options: ReadOptions, skipped: Skipped) -> Iterator[Pair]:
+    for file in files:
+        content = Content(file, options)
+        yield from usable_pairs(content.rows(pair_roles(options)), content.name, options, skipped)

@@ -1,0 +1,157 @@
+"""CSV and TSV.
+
+The `csv` module cannot back out of a stray quotation mark: it swallows the following rows. The
+corpora's TSV files are full of them, so cells are matched here and a false start is taken back.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from more_itertools import peekable
+
+from keras_nli.data.columns import Role
+from keras_nli.data.formats.grid import Record, find_header, grid_rows, usual_width
+from keras_nli.data.limits import MAX_ROW_CHARACTERS
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.rows import BrokenRow, Row
+
+DELIMITERS = "\t,;|"
+SAMPLE_LINES = 1000
+DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
+INSIDE_QUOTES = r'(?:[^"]++|"")*+'
+
+
+def delimited_rows(
+    lines: Iterable[str], name: str, roles: Sequence[Role], options: ReadOptions
+) -> Iterator[Row | BrokenRow]:
+    numbered = peekable(enumerate(lines, 1))
+    declared = DECLARED_DELIMITER.fullmatch(numbered.peek((1, ""))[1])
+    if declared:
+        next(numbered)
+    sample = _sample(numbered)
+    dialect = _choose_dialect(sample, declared[1] if declared else DELIMITERS, roles)
+    dialect.quoting = dialect.infer_quoting(sample) if options.quoting is None else options.quoting
+    return grid_rows(dialect.records(numbered), name, roles, options.header)
+
+
+def has_header(lines: Iterable[str], roles: Sequence[Role]) -> bool:
+    sample = list(islice(enumerate(lines, 1), SAMPLE_LINES))
+    return any(find_header(list(Dialect(d).records(sample)), roles) for d in DELIMITERS)
+
+
+class Dialect:
+    """Splits lines into cells. With `quoting` None, each row is judged on its own."""
+
+    def __init__(self, delimiter: str) -> None:
+        self.delimiter = delimiter
+        self.quoting: bool | None = True
+        self.width = 0
+        gap = re.escape(delimiter)
+        cell = rf'(?: *+"{INSIDE_QUOTES}" *+|(?! *+")[^{gap}]*+)'
+        self._complete = re.compile(rf"(?:{cell}{gap})*+{cell}")
+        self._unfinished = re.compile(rf'(?:{cell}{gap})*+ *+"{INSIDE_QUOTES}')
+        self._cells = re.compile(rf'(?: *+"({INSIDE_QUOTES})" *+|([^{gap}]*+)){gap}')
+
+    def records(self, numbered: Iterable[tuple[int, str]]) -> Iterator[Record | BrokenRow]:
+        lines = numbered if isinstance(numbered, peekable) else peekable(numbered)
+        for number, line in lines:
+            cells = None
+            if '"' in line and self.quoting is not False:
+                cells = self._take_quoted(line, lines)
+                if cells is None and self.delimiter != "\t":
+                    yield BrokenRow(
+                        number,
+                        "a stray quotation mark",
+                        "a quotation mark opens a cell but does not close it. Double the marks "
+                        "inside a quoted cell, or use --no-quoting if all are part of the text.",
+                    )
+                    continue
+            cells = [cell.strip() for cell in cells or line.split(self.delimiter)]
+            if any(cells):
+                yield Record(number, cells)
+
+    def infer_quoting(self, sample: Sequence[tuple[int, str]]) -> bool | None:
+        """CSV is quoted. TSV is if a spreadsheet wrote it, and is not if it is a corpus's own."""
+        if self.delimiter != "\t":
+            return True
+        lines = peekable(sample)
+        votes = 0
+        for _, line in lines:
+            if '"' in line:
+                span = self._span(line, lines)
+                if span is None or any('"' in bare for _, bare in self._match(span)):
+                    votes -= 1
+                elif self._needs_quoting(span, '"\t\n'):
+                    votes += 1
+                    list(islice(lines, len(span) - 1))
+        return votes > 0 if votes else None
+
+    def _take_quoted(self, line: str, rest: "peekable[tuple[int, str]]") -> list[str] | None:
+        span = self._span(line, rest)
+        # Excel also quotes a cell of a TSV file for holding a comma.
+        if span is None or (self.quoting is None and not self._needs_quoting(span, '"\t\n,;')):
+            return None
+        list(islice(rest, len(span) - 1))
+        return [quoted.replace('""', '"') or bare for quoted, bare in self._match(span)]
+
+    def _span(self, line: str, rest: "peekable[tuple[int, str]]") -> list[str] | None:
+        """The lines of the well-quoted row that starts here, if it is one. Consumes nothing."""
+        span, size, state = [line], len(line), line
+        while not self._complete.fullmatch(state):
+            if size > MAX_ROW_CHARACTERS or not self._unfinished.fullmatch(state):
+                return None
+            try:
+                _, following = rest[len(span) - 1]
+            except IndexError:
+                return None
+            if self._is_whole_row(line) and self._is_whole_row(following):
+                return None  # The mark is a stray, even if another further down would close it.
+            span.append(following)
+            size += len(following) + 1
+            state = '"' + following
+        if self._is_whole_row(line) and len(self._match(span)) < self.width:
+            return None  # A quotation that runs from one cell into the next.
+        return span
+
+    def _is_whole_row(self, line: str) -> bool:
+        """Tabs, unlike commas, are rare enough in text to be counted on."""
+        return self.delimiter == "\t" and 1 < self.width <= line.count("\t") + 1
+
+    def _match(self, span: Sequence[str]) -> list[tuple[str, str]]:
+        """For each cell, its content if it is quoted and its content if it is bare."""
+        return self._cells.findall("\n".join(span) + self.delimiter)
+
+    def _needs_quoting(self, span: Sequence[str], special: str) -> bool:
+        """Whether a program would have written these marks: around every cell, or for a cause."""
+        cells = self._match(span)
+        return not any(bare for _, bare in cells) or any(
+            character in quoted for quoted, _ in cells for character in special
+        )
+
+
+def _sample(lines: "peekable[tuple[int, str]]") -> list[tuple[int, str]]:
+    sample, size = [], 0
+    for numbered in lines:
+        sample.append(numbered)
+        size += len(numbered[1])
+        if len(sample) == SAMPLE_LINES or size > MAX_ROW_CHARACTERS:
+            break
+    lines.prepend(*sample)
+    return sample
+
+
+def _choose_dialect(
+    sample: Sequence[tuple[int, str]], delimiters: str, roles: Sequence[Role]
+) -> Dialect:
+    """The dialect that shows a header, or else the one that gives most rows the same width."""
+
+    def fit(dialect: Dialect) -> tuple[int, int]:
+        records = list(dialect.records(sample))
+        dialect.width, regular = usual_width(records)
+        header = find_header(records, roles)
+        if header:
+            dialect.width = len(header.cells)
+        return (dialect.width, 0) if header else (0, regular)
+
+    return max(map(Dialect, delimiters), key=fit)

@@ -1,0 +1,87 @@
+"""Tells a source's format from its content."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from more_itertools import peekable
+
+from keras_nli.data.columns import Role
+from keras_nli.data.encodings import decode, split_lines
+from keras_nli.data.formats.delimited import delimited_rows, has_header
+from keras_nli.data.formats.json_rows import is_json, json_rows
+from keras_nli.data.formats.parquet import parquet_rows
+from keras_nli.data.formats.rte import rte_rows
+from keras_nli.data.formats.workbook import workbook_rows
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.rows import BrokenRow, Row
+from keras_nli.data.sources import GZIP_MAGIC, ZIP_MAGIC, Source, data_members, is_archive, spool
+from keras_nli.errors import InputError
+
+PARQUET_MAGIC = b"PAR1\x15"
+XML_START = re.compile(rb"\W{0,8}<(\?xml|!doctype|!--|html|entailment-corpus|pair)", re.IGNORECASE)
+TABLE_SUFFIXES = (".csv", ".tsv")
+UNSUPPORTED = {
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as xlsx or CSV",
+    rb"%PDF-": "a PDF file. Save the data as CSV",
+    rb"\{\\rtf": "rich text. Save it as plain text",
+    rb"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]|"
+    + GZIP_MAGIC: "an archive other than zip or plain gzip. Unpack it first",
+}
+
+
+class Content:
+    """A source that has been opened far enough to know what it is. It can be read once."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._options = options
+        self._open(source)
+        if self._is_binary and is_archive(self._source):
+            self._open(_only_member(self._source))
+        for magic, description in UNSUPPORTED.items():
+            if re.match(magic, self._head, re.DOTALL):
+                raise InputError(f"{self.name} is {description}.")
+        self._blocks = peekable(decode(self._chunks, self.name, options.encoding))
+
+    def _open(self, source: Source) -> None:
+        self.name = source.name
+        self._chunks = peekable(source.chunks())
+        self._head = self._chunks.peek(b"")
+        # These formats keep their index at the end, which a pipe or gzip cannot seek to.
+        self._is_binary = self._head.startswith((*ZIP_MAGIC, PARQUET_MAGIC))
+        self._source = spool(self.name, self._chunks) if self._is_binary else source
+
+    def rows(self, roles: Sequence[Role]) -> Iterator[Row | BrokenRow]:
+        """`roles` are the columns by which a table's header is known."""
+        if self._head.startswith(PARQUET_MAGIC):
+            return parquet_rows(self._source)
+        if self._is_binary:
+            return workbook_rows(self._source, roles, self._options)
+        if self._is_xml():
+            return rte_rows(self._chunks, self.name)
+        if is_json(text := self._blocks.peek("")):
+            return json_rows(self._blocks, text, self.name)
+        return delimited_rows(self.lines(), self.name, roles, self._options)
+
+    def lines(self) -> Iterator[str]:
+        return split_lines(self._blocks, self.name)
+
+    def is_plain_text(self, *headers: Sequence[Role]) -> bool:
+        """Whether it is no structured format, and no table with one of these headers."""
+        if self._is_binary or self._is_xml() or self._source.path.suffix in TABLE_SUFFIXES:
+            return False
+        text = self._blocks.peek("")
+        return not is_json(text) and not any(has_header(text.split("\n"), h) for h in headers)
+
+    def _is_xml(self) -> bool:
+        return bool(XML_START.match(self._head[:100].replace(b"\0", b"")))
+
+
+def _only_member(archive: Source) -> Source:
+    members = data_members(archive)
+    if not members:
+        raise InputError(f"{archive.name} is a zip archive with no data file in it.")
+    if len(members) > 1:
+        listing = "".join(f"\n  {member.name}" for member in members[:20])
+        raise InputError(f"{archive.name} holds several files. Name one, such as:{listing}")
+    return members[0]

@@ -1,0 +1,132 @@
+"""From a grid of cells, as in CSV or a worksheet, to rows under a header."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from more_itertools import spy
+
+from keras_nli.data.columns import Role, header_key
+from keras_nli.data.labels import STANDARD_LABELS, normalise_label
+from keras_nli.data.rows import BrokenRow, Row
+from keras_nli.errors import InputWarning
+
+HEADER_SEARCH_ROWS = 50
+LONGEST_USUAL_HEADER = 40
+PAIR_HEADER = ("premise", "hypothesis", "label")
+
+
+class Record(NamedTuple):
+    """The cells of one row that is not empty, stripped of the space around them."""
+
+    line: int
+    cells: list[str]
+
+
+def find_header(records: Sequence[Record | BrokenRow], roles: Sequence[Role]) -> Record | None:
+    """The first of the leading records that names every role."""
+    leading = (record for record in records[:HEADER_SEARCH_ROWS] if isinstance(record, Record))
+    return next((record for record in leading if _names_all(record.cells, roles)), None)
+
+
+def usual_width(records: Iterable[Record | BrokenRow]) -> tuple[int, int]:
+    """The commonest number of cells above one, and how many records have it."""
+    widths = Counter(len(record.cells) for record in records if isinstance(record, Record))
+    del widths[1]
+    return widths.most_common(1)[0] if widths else (1, 0)
+
+
+def grid_rows(
+    records: Iterable[Record | BrokenRow], name: str, roles: Sequence[Role], has_header: bool
+) -> Iterator[Row | BrokenRow]:
+    leading, records = spy(records, HEADER_SEARCH_ROWS)
+    whole = [record for record in leading if isinstance(record, Record)]
+    header, names = _choose_header(whole, roles, has_header)
+    titles = [record.cells for record in whole if record.line < header.line]
+    if any(sum(map(bool, cells)) >= len(names) > 1 for cells in titles):
+        warnings.warn(f"{name}: ignored the rows above line {header.line}.", InputWarning, 2)
+    needed = _needed_width(names, roles)
+    for record in records:
+        if record.line <= header.line:
+            continue
+        if isinstance(record, BrokenRow):
+            yield record
+        elif record.cells == header.cells and len(names) > 1:
+            continue  # Files were joined, each with its header.
+        elif header.cells and _is_another_header(record.cells, roles):
+            names = _distinct(record.cells)
+            needed = _needed_width(names, roles)
+        elif record.cells not in titles:
+            yield _under_header(record, names, needed)
+
+
+def _choose_header(
+    records: Sequence[Record], roles: Sequence[Role], has_header: bool
+) -> tuple[Record, list[str]]:
+    """The header, which is at line 0 if there is none, and the names of the columns."""
+    width, _ = usual_width(records)
+    absent = Record(0, [])
+    if has_header and (header := find_header(records, roles)):
+        return header, _distinct(header.cells)
+    # SciTail has no header, but its third column shows what it is.
+    labelled = width == 3 and bool(records) and _ends_in_label(records[0].cells)
+    if labelled or not has_header or not records:
+        numbered = any(role.chosen for role in roles) or not 1 < width <= len(PAIR_HEADER)
+        return absent, _distinct([""] * width) if numbered else list(PAIR_HEADER[:width])
+    header = next(
+        (record for record in records if sum(map(bool, record.cells)) > width / 2), records[0]
+    )
+    return header, _distinct(header.cells)
+
+
+def _ends_in_label(cells: Sequence[str]) -> bool:
+    return len(cells) == 3 and normalise_label(cells[-1]) in STANDARD_LABELS
+
+
+def _names_all(cells: Sequence[str], roles: Sequence[Role]) -> bool:
+    return all(role.candidates(cells) for role in roles)
+
+
+def _is_another_header(cells: Sequence[str], roles: Sequence[Role]) -> bool:
+    """One name alone could be a sentence. The length is looked at first because it is quick."""
+    return (
+        len(roles) > 1 and max(map(len, cells)) <= LONGEST_USUAL_HEADER and _names_all(cells, roles)
+    )
+
+
+def _distinct(headers: Sequence[str]) -> list[str]:
+    """Column names that lose no column: a number for a blank one, `name (2)` for a repeat."""
+    names: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for position, header in enumerate(headers, 1):
+        name = base = header or str(position)
+        while name in names:
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
+        names[name] = None
+    return list(names)
+
+
+def _needed_width(names: list[str], roles: Sequence[Role]) -> int:
+    return max((names.index(name) + 1 for r in roles for name in r.candidates(names)), default=0)
+
+
+def _under_header(record: Record, names: list[str], needed: int) -> Row | BrokenRow:
+    line, cells = record
+    width = len(names)
+    if len(cells) > width and any(cells[width:]):
+        if [header_key(name) for name in names[-2:]] != ["label1", "goldlabel"]:
+            return _wrong_width(record, width, "Quote any cell that holds the separator.")
+        # GLUE's SNLI: some rows have four more annotators' labels before the gold one.
+        cells = [*cells[: width - 1], cells[-1]]
+    elif len(cells) < width:
+        if len(cells) < needed:
+            return _wrong_width(record, width, "Quote any cell that holds a line break.")
+        cells = cells + [""] * (width - len(cells))
+    return Row(line, dict(zip(names, cells, strict=False)))
+
+
+def _wrong_width(record: Record, width: int, advice: str) -> BrokenRow:
+    explanation = f"the table has {width} columns, but this row has {len(record.cells)}. {advice}"
+    return BrokenRow(record.line, "the wrong number of cells", explanation)

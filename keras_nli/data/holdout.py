@@ -1,0 +1,21 @@
+"""Holding pairs out by premise, so that no premise is both trained on and scored."""
+
+import hashlib
+import re
+import unicodedata
+
+
+def sentence_key(sentence: str) -> str:
+    """What copies of a sentence share when they differ only in case, spacing or punctuation."""
+    folded = unicodedata.normalize("NFKC", sentence).casefold()
+    return re.sub(r"[\W_]+", "", folded) or folded
+
+
+def is_held_out(premise: str, fraction: float, seed: int) -> bool:
+    """True for about `fraction` of premises, whatever their order and whatever else is read."""
+    return fingerprint(f"{seed}:{sentence_key(premise)}") < fraction * 2**64
+
+
+def fingerprint(text: str) -> int:
+    """A 64-bit hash that, unlike `hash`, is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())

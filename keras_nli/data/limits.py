@@ -1,0 +1,35 @@
+"""Bounds on input, far above ordinary files, that keep a hostile one cheap to refuse."""
+
+from keras_nli.errors import InputError
+
+MAX_ROW_CHARACTERS = 4_000_000
+MAX_JSON_DEPTH = 100
+MAX_LABELS = 1_000
+# Corpora expand about tenfold and one row repeated 300-fold. Deflate's ceiling is 1,032.
+MAX_EXPANSION = 500
+FREE_EXPANSION_BYTES = 8 * 2**20
+# For what must be held in memory whole: a workbook's strings, a Parquet row group.
+MAX_PART_BYTES = 2**30
+
+
+def row_too_long(source: str, line: int) -> InputError:
+    return InputError(
+        f"{source}, line {line}: the row is longer than the limit of "
+        f"{MAX_ROW_CHARACTERS:,} characters."
+    )
+
+
+def check_expansion(source: str, packed_bytes: int, unpacked_bytes: int) -> None:
+    if unpacked_bytes > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_bytes):
+        raise InputError(
+            f"{source} expands to more than {MAX_EXPANSION} times its size. "
+            "If you trust it, unpack it first."
+        )
+
+
+def check_part(source: str, part: str, size_in_bytes: int) -> None:
+    if size_in_bytes > MAX_PART_BYTES:
+        raise InputError(
+            f"{source}: {part} takes more than the limit of {MAX_PART_BYTES // 2**20:,} MiB. "
+            "Save the data as CSV or JSON Lines."
+        )

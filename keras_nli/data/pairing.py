@@ -1,0 +1,110 @@
+"""From rows to pairs: finding the columns, naming the labels, counting what is left out."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from keras_nli.data.columns import label_role, pair_roles
+from keras_nli.data.labels import LabelError, LabelReader
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.pairs import Pair
+from keras_nli.data.rows import BrokenRow, Row, RowError, Skipped, cell_text
+from keras_nli.errors import InputError
+
+EMPTY_SENTENCE = "an empty sentence"
+NO_GOLD_LABEL = "no gold label"
+NO_LABEL_COLUMN = "no label column"
+# These are put right by naming a column, and skipping is seldom the answer.
+COLUMN_FAULTS = ("a missing column", "ambiguous columns")
+
+Item = TypeVar("Item")
+
+
+class PairMaker:
+    """Makes a pair of a row. The rows of a JSON file need not all have the same keys."""
+
+    def __init__(self, options: ReadOptions, labelled: bool = True) -> None:
+        self._roles = pair_roles(options)
+        self._label_role = label_role(options) if labelled else None
+        self._read_label = LabelReader(options)
+        self.find_columns = lru_cache(maxsize=64)(self._find_columns)
+
+    def __call__(self, columns: Mapping[str, Any]) -> Pair:
+        premise, hypothesis, label = self.find_columns(tuple(columns))
+        return Pair(
+            cell_text(columns[premise]),
+            cell_text(columns[hypothesis]),
+            None if label is None else self._read_label(cell_text(columns[label])),
+            columns,
+        )
+
+    def _find_columns(self, headers: tuple[str, ...]) -> tuple[str, str, str | None]:
+        premise, hypothesis = (role.require(headers) for role in self._roles)
+        if (role := self._label_role) is None:
+            return premise, hypothesis, None
+        if role.chosen is not None:
+            return premise, hypothesis, role.require(headers)
+        return (
+            premise,
+            hypothesis,
+            role.find([h for h in headers if h not in (premise, hypothesis)]),
+        )
+
+
+def interpret(
+    rows: Iterable[Row | BrokenRow],
+    make: Callable[[Mapping[str, Any]], Item],
+    name: str,
+    options: ReadOptions,
+    skipped: Skipped,
+) -> Iterator[tuple[int, Item | None]]:
+    """Each row's line and what `make` makes of it, or None for a broken row that may be skipped."""
+    first_fault, any_read = None, False
+    for row in rows:
+        if isinstance(row, Row):
+            try:
+                item = make(row.columns)
+            except RowError as error:
+                row = error.at(row.line)
+            except LabelError as error:
+                raise InputError(f"{name}, line {row.line}: {error}") from None
+            else:
+                any_read = True
+                yield row.line, item
+                continue
+        fault = f"{name}, line {row.line}: {row.explanation}"
+        if not options.skip_broken:
+            hopeless = row.reason in COLUMN_FAULTS and not any_read
+            raise InputError(fault if hopeless else f"{fault} --skip-broken skips such rows.")
+        first_fault = first_fault or fault
+        skipped.add(row.reason, row.line)
+        yield row.line, None
+    if first_fault and not any_read:
+        raise InputError(f"{first_fault} No other row could be read either.")
+
+
+def usable_pairs(
+    rows: Iterable[Row | BrokenRow],
+    name: str,
+    options: ReadOptions,
+    skipped: Skipped,
+    unlabelled: Skipped | None = None,
+) -> Iterator[Pair]:
+    """Pairs of two sentences. One with no label is skipped, or kept and noted in `unlabelled`."""
+    make = PairMaker(options)
+    line = 0
+    for line, pair in interpret(rows, make, name, options, skipped):
+        if pair is None:
+            continue
+        if not (pair.premise and pair.hypothesis):
+            skipped.add(EMPTY_SENTENCE, line)
+        elif pair.label is not None:
+            yield pair
+        else:
+            _, _, label_column = make.find_columns(tuple(pair.columns))
+            reason = NO_LABEL_COLUMN if label_column is None else NO_GOLD_LABEL
+            (skipped if unlabelled is None else unlabelled).add(reason, line)
+            if unlabelled is not None:
+                yield pair
+    if not line:
+        raise InputError(f"{name} holds no pairs: it is empty, or has only a header.")

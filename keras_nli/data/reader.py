@@ -1,0 +1,109 @@
+"""One reader for every command. Each function streams, and takes a path or `-`."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from keras_nli.data.columns import Role, pair_roles, sentence_role
+from keras_nli.data.formats.detection import Content
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.pairing import NO_LABEL_COLUMN, PairMaker, interpret, usable_pairs
+from keras_nli.data.pairs import Pair
+from keras_nli.data.rows import Row, Skipped, cell_text
+from keras_nli.data.sources import locate
+from keras_nli.errors import InputError, InputWarning, suggestion
+from keras_nli.files import StrPath
+
+Item = TypeVar("Item")
+
+
+def read_pairs(source: StrPath, **options: Any) -> Iterator[Pair]:
+    """The pairs in a file, in order. `options` are the fields of `ReadOptions`.
+
+    A pair with no gold label is kept, with the label None. A row with an empty sentence is left
+    out. An `InputWarning` at the end counts both.
+
+    >>> pairs = list(read_pairs("dev.csv", label_order=["entailment", "neutral"]))
+
+    Raises:
+        InputError: The file cannot be read, is ambiguous, or has a broken row.
+    """
+    settings = _validated(options)
+    content = Content(locate(source), settings)
+    rows = content.rows(pair_roles(settings))
+    skipped, unlabelled = Skipped(), Skipped()
+    yield from usable_pairs(rows, content.name, settings, skipped, unlabelled)
+    _warn(content.name, skipped, "skipped {}.")
+    advice = " If there is one, name it with --label-column."
+    _warn(content.name, unlabelled, "kept {}." + advice * (NO_LABEL_COLUMN in unlabelled.counts))
+
+
+def read_items(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
+    """One unlabelled pair for every row, so that answer i belongs to row i.
+
+    Empty sentences stay, and with `skip_broken` a broken row becomes two empty sentences.
+    """
+    content = Content(locate(source), options)
+    make = PairMaker(options, labelled=False)
+    yield from _one_for_each_row(content, pair_roles(options), make, Pair("", ""), options)
+
+
+def read_sentences(
+    source: StrPath, options: ReadOptions, column: str | None = None
+) -> Iterator[str]:
+    """Every line of a plain text file, blank ones too, or every cell in one column of a table.
+
+    `column` may be "premise" or "hypothesis", which stand for their synonyms too and also accept
+    plain text. Without it, a table needs a single column, or one called "sentence" or "text".
+    """
+    content = Content(locate(source), options)
+    role = sentence_role(column, options)
+    if role.chosen is None and content.is_plain_text(pair_roles(options), [role]):
+        yield from map(str.strip, content.lines())
+        return
+
+    def sentence(columns: Mapping[str, Any]) -> str:
+        return cell_text(columns[role.require(list(columns))])
+
+    yield from _one_for_each_row(content, [role], sentence, "", options)
+
+
+def read_rows(source: StrPath, options: ReadOptions) -> Iterator[Row]:
+    """The rows of any table, uninterpreted, each with its `line` and its `columns`."""
+    content = Content(locate(source), options)
+    skipped = Skipped()
+    rows = content.rows(pair_roles(options))
+    for line, columns in interpret(rows, dict, content.name, options, skipped):
+        if columns is not None:
+            yield Row(line, columns)
+    _warn(content.name, skipped, "skipped {}.")
+
+
+def _one_for_each_row(
+    content: Content,
+    roles: Sequence[Role],
+    make: Callable[[Mapping[str, Any]], Item],
+    blank: Item,
+    options: ReadOptions,
+) -> Iterator[Item]:
+    broken = Skipped()
+    for _, item in interpret(content.rows(roles), make, content.name, options, broken):
+        yield blank if item is None else item
+    _warn(content.name, broken, "read {} as empty, to keep the other rows in place.")
+
+
+def _validated(options: Mapping[str, Any]) -> ReadOptions:
+    for key in options.keys() - ReadOptions.model_fields.keys():
+        raise InputError(f"Unknown option '{key}'. {suggestion(key, ReadOptions.model_fields)}")
+    try:
+        return ReadOptions(**options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"Option '{fault['loc'][0]}': {fault['msg']}.") from None
+
+
+def _warn(name: str, rows: Skipped, template: str) -> None:
+    if rows:
+        warnings.warn(f"{name}: {template.format(rows)}", InputWarning, stacklevel=3)

@@ -1,0 +1,155 @@
+"""Bytes from a file, standard input or a member of a zip archive, with gzip undone."""
+
+import os
+import sys
+import tempfile
+import weakref
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from keras_nli.data.limits import check_expansion
+from keras_nli.errors import InputError
+from keras_nli.files import StrPath
+
+STANDARD_INPUT = "-"
+CHUNK_BYTES = 2**16
+GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+DATA_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".tsv", ".csv", ".txt", ".xlsx", ".xml")
+NOTICES = ("readme", "license", "licence", "changelog", "citation", "dataset_info")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something to read, with its name for messages."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name as a path, less any `.gz`."""
+        return PurePosixPath(self.name.replace(os.sep, "/").lower().removesuffix(".gz"))
+
+    def chunks(self) -> Iterator[bytes]:
+        """The content. The first chunk is long enough to tell the format from."""
+        with _reading(self.name), self.open() as stream:
+            head = stream.read(CHUNK_BYTES)
+            chunks = chain([head], iter(partial(stream.read, CHUNK_BYTES), b""))
+            yield from _gunzip(chunks, self.name) if head.startswith(GZIP_MAGIC) else chunks
+
+
+def locate(path: StrPath) -> Source:
+    """The source at a path, which may be `-` or lead into an archive: `corpus.zip/dev.tsv`."""
+    name = os.fspath(path)
+    if name == STANDARD_INPUT:
+        return Source("standard input", lambda: nullcontext(sys.stdin.buffer))
+    file = Path(name).expanduser()
+    if archive := next(filter(zipfile.is_zipfile, file.parents), None):
+        member = file.relative_to(archive).as_posix()
+        return Source(name, partial(_open_member, locate(archive), member))
+    return Source(name, partial(file.open, "rb"))
+
+
+def spool(name: str, chunks: Iterable[bytes]) -> Source:
+    """A copy on disk, which unlike a pipe can be read twice and out of order."""
+    descriptor, path = tempfile.mkstemp(prefix="keras-nli-")
+    copy = Source(name, partial(Path(path).open, "rb"))
+    weakref.finalize(copy.open, os.unlink, path)
+    with os.fdopen(descriptor, "wb") as file:
+        file.writelines(chunks)
+    return copy
+
+
+@contextmanager
+def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
+    with source.open() as stream:
+        try:
+            archive = zipfile.ZipFile(stream)
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise InputError(
+                f"{source.name} is a damaged or incomplete zip or xlsx file."
+            ) from None
+        with archive:
+            yield archive
+
+
+def is_archive(source: Source) -> bool:
+    """Whether it is a zip of files, and not a document such as xlsx that is stored as one."""
+    with _reading(source.name), source.open() as stream:
+        if not stream.read(4).startswith(ZIP_MAGIC):
+            return False
+    with open_zip(source) as archive:
+        return {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+
+
+def data_members(source: Source) -> list[Source]:
+    """The files in a zip archive that may hold data."""
+    with open_zip(source) as archive:
+        names = sorted(filter(is_data_file, archive.namelist()))
+    return [Source(f"{source.name}/{name}", partial(_open_member, source, name)) for name in names]
+
+
+def is_data_file(relative_path: str) -> bool:
+    """False for notices, and for the litter of macOS and of open spreadsheets."""
+    path = PurePosixPath(relative_path.lower().removesuffix(".gz"))
+    return (
+        path.suffix in DATA_SUFFIXES
+        and not path.name.startswith(NOTICES)
+        and not any(part.startswith((".", "~$", "__macosx")) for part in path.parts)
+    )
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
+    except (zlib.error, zipfile.BadZipFile, EOFError) as error:
+        raise InputError(f"{name} is damaged or cut short ({error}).") from None
+
+
+@contextmanager
+def _open_member(source: Source, member: str) -> Iterator[IO[bytes]]:
+    with open_zip(source) as archive:
+        if member not in archive.namelist():
+            raise InputError(f"{source.name} holds no file called {member}.")
+        entry = archive.getinfo(member)
+        check_expansion(source.name, entry.compress_size, entry.file_size)
+        try:
+            stream = archive.open(member)
+        except RuntimeError as error:  # A password, or an unknown method of compression.
+            raise InputError(f"Cannot read {source.name}: {error}. Unpack it first.") from None
+        with stream:
+            yield stream
+
+
+def _gunzip(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Unlike the `gzip` module, knows how much it has consumed, even from a pipe."""
+    new_inflater = partial(zlib.decompressobj, wbits=zlib.MAX_WBITS | 16)
+    inflater, output = new_inflater(), b""
+    packed = unpacked = 0
+    for chunk in chunks:
+        packed += len(chunk)
+        while chunk := chunk.lstrip(b"\0") if inflater.eof else chunk:
+            if inflater.eof:  # Files joined with `cat` are several streams in a row.
+                inflater = new_inflater()
+            piece = inflater.decompress(chunk, CHUNK_BYTES)
+            chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+            unpacked += len(piece)
+            check_expansion(name, packed - len(chunk), unpacked)
+            output += piece
+            if len(output) >= CHUNK_BYTES:
+                yield output
+                output = b""
+    if not inflater.eof:
+        raise EOFError("the gzip stream has no end")
+    yield output

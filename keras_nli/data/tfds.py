@@ -1,0 +1,65 @@
+"""Corpora from TensorFlow Datasets."""
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from keras_nli.data.formats.parquet import name_classes
+from keras_nli.data.rows import Row
+from keras_nli.data.split_files import split_name, split_order
+from keras_nli.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def prepared_splits(name: str) -> dict[str, Callable[[], Iterator[Row]]]:
+    """A way to read each split of a dataset, given by name or folder. Downloads it if need be."""
+    builder = _prepared_builder(name)
+    originals = list(builder.info.splits)
+    names = [split_name(original) or original for original in originals]
+    # Such as ANLI's dev_r1 and dev_r2, which keep their own names rather than collide.
+    usual = {
+        new if names.count(new) == 1 else old: old
+        for new, old in zip(names, originals, strict=True)
+    }
+    return {
+        split: partial(_rows, builder, usual[split]) for split in sorted(usual, key=split_order)
+    }
+
+
+def _prepared_builder(name: str) -> Any:
+    import tensorflow_datasets as tfds
+
+    try:
+        folder = Path(name).expanduser()
+        if (folder / "dataset_info.json").is_file():
+            return tfds.builder_from_directory(folder)
+        builder = tfds.builder(name)
+        if not builder.is_prepared():
+            logger.info("Downloading and preparing tfds:%s in %s", name, builder.data_dir)
+            builder.download_and_prepare()
+    except Exception as error:  # Each dataset's own code runs here, and may raise anything.
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"Cannot load tfds:{name}: {cause}") from None
+    return builder
+
+
+def _rows(builder: Any, split: str) -> Iterator[Row]:
+    features = builder.info.features
+    class_names = {key: features[key].names for key in features if hasattr(features[key], "names")}
+    examples = builder.as_dataset(split=split).as_numpy_iterator()
+    for number, example in enumerate(examples, 1):
+        yield Row(number, name_classes(_plain(example), class_names))
+
+
+def _plain(value: Any) -> Any:
+    """Python's own types in place of NumPy's, and text in place of bytes."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
