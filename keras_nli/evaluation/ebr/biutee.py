@@ -1,0 +1,106 @@
+"""The transformation judge: the cheapest way to rewrite the premise as the hypothesis."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+from typing import ClassVar, NamedTuple, Self
+
+from keras_nli.data.pairs import Pair
+from keras_nli.evaluation.ebr.costs import Costs, Features
+from keras_nli.evaluation.ebr.lexicon import Lexicon
+from keras_nli.evaluation.ebr.words import Word, content_words, negated_positions
+
+# Where learning starts, and where a rewrite that is rare in the training pairs stays.
+PRIOR = {
+    "synonym": 1.5,
+    "hypernym": 1.5,
+    "derivation": 1.5,
+    "move": 0.5,
+    "skip": 0.25,
+    "drop_negation": 5.0,
+    "insert_function": 5.0,
+    "insert_content": 5.0,
+    "insert_name": 5.0,
+    "insert_number": 5.0,
+    "insert_negation": 10.0,
+}
+PENALTY = 0.6
+ROUNDS = 3
+
+Rewrite = tuple[str, float]  # Its kind, and how much of it.
+
+
+class Proof(NamedTuple):
+    cost: float = 0.0
+    rewrites: tuple[Rewrite, ...] = ()
+
+    def then(self, rewrites: Sequence[Rewrite], weights: Features) -> "Proof":
+        added = sum(weights[kind] * amount for kind, amount in rewrites)
+        return Proof(self.cost + added, (*self.rewrites, *rewrites))
+
+
+@dataclass(frozen=True)
+class BiuteeJudge:
+    """Accepts a hypothesis whose cheapest proof costs little per content word."""
+
+    name: ClassVar[str] = "biutee"
+    lexicon: Lexicon
+    costs: Costs
+
+    @classmethod
+    def fit(cls, lexicon: Lexicon, pairs: Sequence[Pair], entailed: Sequence[bool]) -> Self:
+        """Proofs depend on the costs, and costs on the proofs, so the two are found in turn."""
+        costs = Costs(PRIOR, budget=0.0)
+        for _ in range(ROUNDS):
+            rows = [_features(lexicon, pair, costs.weights) for pair in pairs]
+            costs = Costs.fit(rows, entailed, PRIOR, PENALTY)
+        return cls(lexicon, costs)
+
+    def accepts(self, pairs: Sequence[Pair]) -> list[bool]:
+        weights = self.costs.weights
+        return [self.costs.accepts(_features(self.lexicon, pair, weights)) for pair in pairs]
+
+
+def cheapest_proof(
+    lexicon: Lexicon, premise: Sequence[Word], hypothesis: Sequence[Word], weights: Features
+) -> Proof:
+    """Builds the hypothesis word by word, inserting each or taking it from the premise.
+
+    What a step costs depends only on the position last taken from, so keeping the cheapest
+    proof for each position makes the search exact.
+    """
+    negated = set() if negated_positions(hypothesis) else negated_positions(premise)
+    proofs: dict[int | None, Proof] = {None: Proof()}
+    for word in hypothesis:
+        insertion = [(f"insert_{word.word_class}", 1.0)]
+        extended = {last: proof.then(insertion, weights) for last, proof in proofs.items()}
+        for position, relation in lexicon.sources(premise, word).items():
+            taking: list[Rewrite] = [] if relation == "same" else [(relation, 1.0)]
+            if position in negated:
+                taking.append(("drop_negation", 1.0))
+            best = min(
+                proof.then(taking + _travel(last, position), weights)
+                for last, proof in proofs.items()
+            )
+            extended[position] = min(best, extended.get(position, best))
+        proofs = extended
+    return min(proofs.values())
+
+
+def _travel(last: int | None, position: int) -> list[Rewrite]:
+    """Going back in the premise moves a word; going far joins words that stood apart."""
+    if last is None:
+        return []
+    rewrites = [("move", 1.0)] if position <= last else []
+    if (distance := abs(position - last)) > 1:
+        rewrites.append(("skip", log(distance)))
+    return rewrites
+
+
+def _features(lexicon: Lexicon, pair: Pair, weights: Features) -> Features:
+    premise, hypothesis = content_words(pair.premise), content_words(pair.hypothesis)
+    amounts: dict[str, float] = defaultdict(float)
+    for kind, amount in cheapest_proof(lexicon, premise, hypothesis, weights).rewrites:
+        amounts[kind] += amount / len(hypothesis)
+    return amounts

@@ -1,0 +1,77 @@
+"""The judges of one evaluation, and their verdicts."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputError
+from keras_nli.evaluation.cross_encoder import CrossEncoder
+from keras_nli.evaluation.ebr.classic import KINDS, WordNetChoice, open_lexicon, shipped_judges
+from keras_nli.evaluation.ebr.judge import Judge
+from keras_nli.evaluation.ebr.neural import NeuralJudge
+from keras_nli.evaluation.ebr.words import split_words
+
+Verdicts = dict[str, NDArray[np.bool_]]
+
+MAJORITY = "major"
+MANUAL = "manual"
+
+
+class Panel:
+    """The `voters` make the majority, and the `others` are only scored beside them."""
+
+    def __init__(
+        self, voters: Sequence[Judge], others: Sequence[Judge] = (), wordnet: str | None = None
+    ) -> None:
+        self.voters, self.others, self.wordnet = voters, others, wordnet
+
+    @classmethod
+    def shipped(
+        cls, wordnet: WordNetChoice = "auto", neural: bool = False, judges: Iterable[Judge] = ()
+    ) -> Self:
+        others = list(judges)
+        _check_additional(others)
+        lexicon = open_lexicon(wordnet)
+        if neural:
+            others.insert(0, NeuralJudge(CrossEncoder()))
+        folder = str(lexicon.wordnet.folder) if lexicon.wordnet else None
+        return cls(shipped_judges(lexicon), others, folder)
+
+    def verdicts(self, pairs: Sequence[Pair]) -> Verdicts:
+        """By the name of each judge. A hypothesis without words is refused unseen."""
+        has_words = np.array([bool(split_words(pair.hypothesis)) for pair in pairs], dtype=bool)
+        judged = [pair for pair, keep in zip(pairs, has_words, strict=True) if keep]
+
+        def ask(judge: Judge) -> NDArray[np.bool_]:
+            accepted = np.zeros(len(pairs), dtype=bool)
+            if judged:
+                accepted[has_words] = _checked_answers(judge, judged)
+            return accepted
+
+        votes = {judge.name: ask(judge) for judge in self.voters}
+        majority = 2 * np.sum(list(votes.values()), axis=0) > len(votes)
+        return votes | {MAJORITY: majority} | {judge.name: ask(judge) for judge in self.others}
+
+
+def _check_additional(judges: Sequence[Judge]) -> None:
+    taken = {*(kind.name for kind in KINDS), MAJORITY, MANUAL, NeuralJudge.name}
+    for judge in judges:
+        if not isinstance(judge, Judge):
+            raise InputError(f"{judge!r} is not a judge: it needs a `name` and `accepts(pairs)`.")
+        if judge.name in taken:
+            raise InputError(f"The judge name '{judge.name}' is taken. Choose another.")
+        taken.add(judge.name)
+
+
+def _checked_answers(judge: Judge, pairs: Sequence[Pair]) -> NDArray[np.bool_]:
+    answers = np.array(list(judge.accepts(pairs)))
+    # Any probability or label would otherwise count as true.
+    if answers.shape != (len(pairs),) or not np.isin(answers, (False, True)).all():
+        raise InputError(
+            f"The judge '{judge.name}' must give one boolean for each of {len(pairs)} pairs, "
+            f"but gave {answers.dtype} values of shape {answers.shape}."
+        )
+    return answers.astype(bool)

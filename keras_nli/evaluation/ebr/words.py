@@ -1,0 +1,84 @@
+"""English sentences as the judges see them: words with a stem and a class.
+
+The models' tokenizer is no use here: it needs TensorFlow, and a change to it must not move a score.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import snowballstemmer
+
+WordClass = Literal["function", "negation", "number", "name", "content"]
+
+NEGATION_SCOPE = 2
+
+_NEGATIONS = re.compile("no|not|never|none|nobody|noone|nothing|nowhere|neither|nor|without")
+_FUNCTION_WORDS = re.compile(
+    "a|an|the|this|that|these|those|some|any|each|there|such|also|very|s"
+    "|am|is|are|was|were|be|been|being|has|have|had|having|do|does|did|re|ve|m|ll|d"
+    "|can|could|will|would|shall|should|may|might|must"
+    "|i|me|my|we|us|our|you|your|he|him|his|she|her|it|its|they|them|their"
+    "|himself|herself|itself|themselves|someone|somebody|something"
+    "|who|whom|whose|which|what|when|where|while|how|why|and|or|but|as|so|than|then|if"
+    "|of|in|on|at|to|for|from|by|with|about|into|onto|upon|through|during|within|among"
+)
+_CONTRACTED_NOT = re.compile(r"\b(?:(can)(?:not|'t)|(won)'t)\b|n't\b", re.IGNORECASE)
+_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+
+
+class Word(NamedTuple):
+    text: str
+    stem: str
+    word_class: WordClass
+
+
+@lru_cache(maxsize=1024)
+def split_words(sentence: str) -> tuple[Word, ...]:
+    """The words in lower case, without punctuation. A capital inside the sentence marks a name."""
+    sentence = unicodedata.normalize("NFKC", sentence).replace("\u2019", "'")
+    sentence = _THOUSANDS_COMMA.sub("", _CONTRACTED_NOT.sub(_spell_out_not, sentence))
+    return tuple(
+        _word(token.lower(), capitalised=position > 0 and token[0].isupper())
+        for position, token in enumerate(_WORD.findall(sentence))
+    )
+
+
+def content_words(sentence: str) -> tuple[Word, ...]:
+    """All but the function words, unless there is nothing else."""
+    words = split_words(sentence)
+    return tuple(word for word in words if word.word_class != "function") or words
+
+
+def negated_positions(words: Sequence[Word]) -> set[int]:
+    """The positions of each negation and of the few words after it, which it likely governs."""
+    return {
+        position + offset
+        for position, word in enumerate(words)
+        if word.word_class == "negation"
+        for offset in range(NEGATION_SCOPE + 1)
+    }
+
+
+def _spell_out_not(contraction: re.Match[str]) -> str:
+    return "will not" if contraction[2] else f"{contraction[1] or ''} not"
+
+
+@lru_cache(maxsize=65536)
+def _word(text: str, capitalised: bool) -> Word:
+    # A stemmer keeps state while it works, so threads must not share one.
+    stem = snowballstemmer.stemmer("english").stemWord(text)
+    return Word(text, stem, _word_class(text, capitalised))
+
+
+def _word_class(text: str, capitalised: bool) -> WordClass:
+    if _NEGATIONS.fullmatch(text):
+        return "negation"
+    if _FUNCTION_WORDS.fullmatch(text):
+        return "function"
+    if text[0].isdigit():
+        return "number"
+    return "name" if capitalised else "content"
