@@ -32,7 +32,7 @@ def ebr(
 
     Args:
         pairs: Premises with generated hypotheses. One without words counts as not entailed.
-        references: A corpus, whose entailment and unlabelled pairs are scored as a baseline.
+        references: A corpus to score as a baseline: its entailment pairs, or all if unlabelled.
         judges: More judges, scored outside the majority.
         neural: Adds the cross-encoder judge, which needs the `teacher` extra.
         wordnet: A WordNet folder, "auto" for an installed one if there is any, or None.
@@ -47,9 +47,12 @@ def ebr(
 
 
 def entailed_references(references: Iterable[Pair], seed: int) -> list[Pair]:
-    entailed = [pair for pair in references if pair.label in ("entailment", None)]
+    pairs = list(references)
+    # Among labelled pairs, one without a label is one that people could not agree on.
+    wanted = "entailment" if any(pair.label for pair in pairs) else None
+    entailed = [pair for pair in pairs if pair.label == wanted]
     if not entailed:
-        raise InputError("The references hold no pair that is labelled entailment, or unlabelled.")
+        raise InputError("The references hold no pair that is labelled entailment.")
     if len(entailed) > MOST_REFERENCES:
         return random.Random(seed).sample(entailed, MOST_REFERENCES)
     return entailed

@@ -1,0 +1,54 @@
+import sys
+
+import numpy as np
+import pytest
+
+from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputError
+from keras_nli.evaluation.cross_encoder import CrossEncoder, label_columns
+from keras_nli.evaluation.ebr import ebr
+
+PREMISE = "A man plays a guitar on a stage."
+HYPOTHESES = ["A person makes music.", "The man is a famous singer from Spain.", "Nobody plays."]
+
+
+@pytest.fixture(scope="module")
+def model():
+    pytest.importorskip("transformers", reason="the teacher extra is not installed")
+    return CrossEncoder()
+
+
+def test_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(InputError, match=r"pip install 'keras-nli\[teacher\]'"):
+        ebr([Pair(PREMISE, PREMISE)], neural=True, wordnet=None)
+
+
+def test_label_order_comes_from_the_config():
+    assert label_columns({0: "CONTRADICTION", 1: "entailment", 2: "neutral"}, "m") == [1, 2, 0]
+    with pytest.raises(InputError, match="labels of 'm' are LABEL_0, LABEL_1"):
+        label_columns({0: "LABEL_0", 1: "LABEL_1"}, "m")
+
+
+def test_classifies_in_the_order_of_its_labels(model):
+    probabilities = model.classify([PREMISE] * 4, [*HYPOTHESES, HYPOTHESES[0]])
+    labels = [model.labels[best] for best in probabilities.argmax(axis=1)]
+    assert labels == ["entailment", "neutral", "contradiction", "entailment"]
+    singly = model.classify([PREMISE] * 3, HYPOTHESES, batch_size=1)
+    np.testing.assert_allclose(probabilities[:3], singly, atol=1e-4)
+
+
+def test_no_pairs_and_overlong_pairs(model):
+    assert model.classify([], []).shape == (0, 3)
+    assert model.classify([PREMISE * 100], [PREMISE]).sum() == pytest.approx(1)
+
+
+def test_a_folder_without_a_model_is_named(model, tmp_path):
+    with pytest.raises(InputError, match=f"Could not load the cross-encoder '{tmp_path}'"):
+        CrossEncoder(tmp_path)
+
+
+def test_the_neural_judge_stays_outside_the_majority(model):
+    result = ebr([Pair(PREMISE, text) for text in HYPOTHESES], neural=True, wordnet=None)
+    assert (result["scores"]["neural"], result["scores"]["major"]) == (1 / 3, 0)
+    assert result["baselines"]["premise"]["scores"]["neural"] == 1
