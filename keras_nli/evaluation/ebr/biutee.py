@@ -71,6 +71,8 @@ def cheapest_proof(
     proof for each position makes the search exact.
     """
     negated = set() if negated_positions(hypothesis) else negated_positions(premise)
+    # A proof that is further behind than this can never catch up.
+    dearest_travel = weights["move"] + weights["skip"] * log(len(premise) + 1)
     proofs: dict[int | None, Proof] = {None: Proof()}
     for word in hypothesis:
         insertion = [(f"insert_{word.word_class}", 1.0)]
@@ -84,7 +86,8 @@ def cheapest_proof(
                 for last, proof in proofs.items()
             )
             extended[position] = min(best, extended.get(position, best))
-        proofs = extended
+        limit = min(extended.values()).cost + dearest_travel
+        proofs = {last: proof for last, proof in extended.items() if proof.cost <= limit}
     return min(proofs.values())
 
 

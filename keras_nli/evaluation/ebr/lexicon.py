@@ -1,13 +1,14 @@
 """Which words of a premise can stand for a word of a hypothesis, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from keras_nli.evaluation.ebr.wordnet import DERIVATION, HYPERNYM, Synset, WordNet
 from keras_nli.evaluation.ebr.words import Word
 
-Relation = Literal["same", "synonym", "hypernym", "derivation"]
+Relation = Literal["same", "synonym", "derivation", "hypernym"]
+CLOSEST_FIRST = get_args(Relation)
 
 # Chosen by cross-validation on RTE-3 dev. The shipped coefficients depend on them.
 SENSES = 1
@@ -15,11 +16,11 @@ HYPERNYM_DEPTH = 3
 ROOT_LETTERS = 4
 
 
-class _Meaning(NamedTuple):
-    lemmas: frozenset[str] = frozenset()
-    senses: frozenset[Synset] = frozenset()
-    hypernyms: frozenset[Synset] = frozenset()
-    derivations: frozenset[Synset] = frozenset()
+class _Entry(NamedTuple):
+    """A word follows from another if one of its `keys` is among what the other `implies`."""
+
+    keys: frozenset[Hashable]
+    implies: dict[Hashable, Relation]
 
 
 class Lexicon:
@@ -27,52 +28,39 @@ class Lexicon:
 
     def __init__(self, wordnet: WordNet | None = None) -> None:
         self.wordnet = wordnet
-        self._meaning = lru_cache(maxsize=65536)(self._look_up)
-
-    def relation(self, source: Word, target: Word) -> Relation | None:
-        """The closest way in which `target` follows from `source`."""
-        if source.stem == target.stem:
-            return "same"
-        given, wanted = self._meaning(source), self._meaning(target)
-        if not given.lemmas.isdisjoint(wanted.lemmas):
-            return "same"
-        if not given.senses.isdisjoint(wanted.senses):
-            return "synonym"
-        if not given.derivations.isdisjoint(wanted.senses) or _same_root(source, target):
-            return "derivation"
-        if not given.hypernyms.isdisjoint(wanted.senses):
-            return "hypernym"
-        return None
+        self._entry = lru_cache(maxsize=65536)(self._look_up)
 
     def sources(self, premise: Sequence[Word], target: Word) -> dict[int, Relation]:
-        """The positions of the premise from which `target` follows."""
+        """Each position of the premise from which `target` follows, by the closest relation."""
+        keys = self._entry(target).keys
         return {
-            position: relation
-            for position, source in enumerate(premise)
-            if (relation := self.relation(source, target))
+            position: min(
+                (source.implies[key] for key in keys if key in source.implies),
+                key=CLOSEST_FIRST.index,
+            )
+            for position, source in enumerate(map(self._entry, premise))
+            if not source.implies.keys().isdisjoint(keys)
         }
 
-    def _look_up(self, word: Word) -> _Meaning:
-        wordnet = self.wordnet
+    def _look_up(self, word: Word) -> _Entry:
+        own: dict[Hashable, Relation] = {("stem", word.stem): "same"}
+        implied: dict[Hashable, Relation] = {}
+        # As "Uganda" and "Ugandan", whose stems differ, but not "with" and "without".
+        if word.word_class in ("name", "content"):
+            own["root", word.text[:ROOT_LETTERS]] = "derivation"
         # WordNet knows "in" as an inch and "a" as a vitamin.
-        if wordnet is None or word.word_class in ("function", "negation"):
-            return _Meaning()
-
-        def follow(synsets: frozenset[Synset], symbols: frozenset[str]) -> frozenset[Synset]:
-            return frozenset(link for start in synsets for link in wordnet.linked(start, symbols))
-
-        lemmas = wordnet.lemmas(word.text)
-        senses = frozenset(sense for lemma in lemmas for sense in wordnet.senses(lemma)[:SENSES])
-        hypernyms, level = frozenset[Synset](), senses
-        for _ in range(HYPERNYM_DEPTH):
-            level = follow(level, HYPERNYM)
-            hypernyms |= level
-        forms = frozenset(lemma.text for lemma in lemmas)
-        return _Meaning(forms, senses, hypernyms, follow(senses, DERIVATION))
+        if (wordnet := self.wordnet) and word.word_class not in ("function", "negation"):
+            lemmas = wordnet.lemmas(word.text)
+            senses = {sense for lemma in lemmas for sense in wordnet.senses(lemma)[:SENSES]}
+            own.update((("lemma", lemma.text), "same") for lemma in lemmas)
+            own.update((sense, "synonym") for sense in senses)
+            level = senses
+            for _ in range(HYPERNYM_DEPTH):
+                level = _follow(wordnet, level, HYPERNYM)
+                implied.update((sense, "hypernym") for sense in level)
+            implied.update((sense, "derivation") for sense in _follow(wordnet, senses, DERIVATION))
+        return _Entry(frozenset(own), implied | own)
 
 
-def _same_root(source: Word, target: Word) -> bool:
-    """As "Uganda" and "Ugandan", whose stems differ, but not "with" and "without"."""
-    return source.text[:ROOT_LETTERS] == target.text[:ROOT_LETTERS] and all(
-        word.word_class in ("name", "content") for word in (source, target)
-    )
+def _follow(wordnet: WordNet, synsets: Iterable[Synset], symbols: frozenset[str]) -> set[Synset]:
+    return {linked for synset in synsets for linked in wordnet.linked(synset, symbols)}

@@ -21,10 +21,7 @@ weightings = st.fixed_dictionaries({kind: st.floats(0, 5) for kind in PRIOR})
 
 def alignments(lexicon, premise, hypothesis):
     """Every way to give each word of the hypothesis a (position, relation), or None."""
-    related = (
-        [(at, lexicon.relation(w, word)) for at, w in enumerate(premise)] for word in hypothesis
-    )
-    return product(*([None, *(link for link in links if link[1])] for links in related))
+    return product(*([None, *lexicon.sources(premise, word).items()] for word in hypothesis))
 
 
 @pytest.mark.parametrize(

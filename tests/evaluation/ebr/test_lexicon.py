@@ -9,7 +9,7 @@ from tests.evaluation.ebr.tiny_wordnet import write_tiny_wordnet
 
 
 def relation(lexicon, source, target):
-    return lexicon.relation(*split_words(source), *split_words(target))
+    return lexicon.sources(split_words(source), *split_words(target)).get(0)
 
 
 @pytest.mark.parametrize(
