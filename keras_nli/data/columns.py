@@ -1,6 +1,7 @@
 """Which column holds what."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +25,7 @@ LABEL_NAMES = (
     ("entailmentjudgment", "entailmentlabel", "relation", "class", "target"),
 )
 SENTENCE_NAMES = (("sentence", "sentences", "text"),)
+IGNORED_IN_HEADERS = re.compile(r"(?<=.)\([^()]*\)\s*$|[\W_]")
 COLUMNS_SHOWN = 20
 
 
@@ -86,4 +88,4 @@ def sentence_role(column: str | None, options: ReadOptions) -> Role:
 @lru_cache(maxsize=1024)
 def header_key(header: str) -> str:
     """A header without its case, spacing, punctuation or closing remark in brackets."""
-    return re.sub(r"(?<=.)\([^()]*\)\s*$|[\W_]", "", header).casefold() or header
+    return IGNORED_IN_HEADERS.sub("", unicodedata.normalize("NFKC", header)).casefold() or header

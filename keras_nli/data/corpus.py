@@ -1,7 +1,6 @@
 """A corpus as named splits, from wherever the user keeps it."""
 
 import os
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -81,22 +80,25 @@ def _tfds_split(
 
 
 def _files(data: str) -> list[Source]:
-    path, source = Path(data).expanduser(), locate(data)
-    if data == STANDARD_INPUT or path.is_fifo() or path.is_char_device():
-        source = spool(source.name, source.chunks())
-    elif data and path.is_dir():
-        return _folder_files(path)
-    elif not path.is_file() and not any(map(zipfile.is_zipfile, path.parents)):
+    source = locate(data)
+    path = source.file
+    if path and not (data and os.path.exists(path)):  # noqa: PTH110 (pathlib raises on long names)
         raise InputError(
             f"There is no file or folder '{data}'. Data is a file, a folder, "
             f"'{STARTER}', or a name from TensorFlow Datasets such as '{TFDS_PREFIX}snli'."
         )
+    if path and path.is_dir():
+        return _folder_files(path)
+    if data == STANDARD_INPUT or (path and not path.is_file()):  # A pipe can be read only once.
+        source = spool(source.name, source.chunks())
     return data_members(source) if is_archive(source) else [source]
 
 
 def _folder_files(folder: Path) -> list[Source]:
     patterns = ("/".join("*" * depth) for depth in range(1, FOLDER_DEPTH + 1))
-    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    paths = sorted(
+        path for pattern in patterns for path in folder.glob(pattern) if not path.is_dir()
+    )
     return [locate(p) for p in paths if is_data_file(p.relative_to(folder).as_posix())]
 
 

@@ -1,6 +1,7 @@
 """Label names: their synonyms, their order, and slips of the keyboard."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from rapidfuzz.distance import OSA
@@ -29,8 +30,9 @@ SYNONYMS = {
 }
 # SNLI marks a lack of consensus with "-", TFDS with -1, and MultiNLI's test sets say "hidden".
 NO_LABEL = frozenset(["", "-", "-1", "hidden", "?", "n/a", "#n/a", "na", "nan", "null"])
+NEGATIONS = ("un", "dis")
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
-MAX_LABEL_WORDS = 5
+MAX_LABEL_WORDS, MAX_LABEL_CHARACTERS = 5, 100
 
 
 class LabelError(Exception):
@@ -46,7 +48,7 @@ def order_labels(labels: Iterable[str]) -> tuple[str, ...]:
 
 def normalise_label(text: str) -> str:
     """The standard name for a synonym, and any other label in lower case."""
-    label = " ".join(text.lower().split())
+    label = " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").lower().split())
     if whole := re.fullmatch(r"(-?\d+)[.,]0+", label):
         return whole[1]
     return SYNONYMS.get(_joined(label).removesuffix("."), label)
@@ -64,9 +66,9 @@ class LabelReader:
     """Names the labels of one source, and remembers them so as to notice a near miss."""
 
     def __init__(self, options: ReadOptions) -> None:
-        stated = {**dict(enumerate(options.label_order)), **options.label_map}
+        stated = {str(n): name for n, name in enumerate(options.label_order)} | options.label_map
         self._order = options.label_order
-        self._stated = {normalise_label(str(k)): normalise_label(v) for k, v in stated.items()}
+        self._stated = {normalise_label(k): normalise_label(v) for k, v in stated.items()}
         self._classes = set(self._stated.values())
         self._by_spelling: dict[str, str | None] = {}
 
@@ -79,6 +81,13 @@ class LabelReader:
                 )
             self._by_spelling[text] = self._name(normalise_label(text))
         return self._by_spelling[text]
+
+    def strangers(self) -> tuple[str, ...]:
+        """Unannounced labels among the standard ones, which are more often faults than classes."""
+        seen = {label for label in self._by_spelling.values() if label}
+        if seen.isdisjoint(["entailment", "contradiction"]):
+            return ()
+        return order_labels(seen.difference(STANDARD_LABELS, self._stated.values()))
 
     def _name(self, label: str) -> str | None:
         if label in self._stated:
@@ -98,14 +107,14 @@ class LabelReader:
                 "0, 1, 2... in order, as in --label-order entailment,neutral,contradiction, "
                 "or each number, as in --label-map 1=entailment."
             )
-        if len(label.split()) > MAX_LABEL_WORDS:
+        if len(label.split()) > MAX_LABEL_WORDS or len(label) > MAX_LABEL_CHARACTERS:
             raise RowError(
                 "a sentence for a label",
                 f"the label '{label:.60}' looks like a sentence. Check the row's separators, "
                 "or name the right column with --label-column.",
             )
         for spelling, standard in SYNONYMS.items():
-            if not label.startswith(("un", "in")) and looks_like_typo(label, spelling):
+            if not label.startswith(NEGATIONS) and looks_like_typo(label, spelling):
                 raise RowError("a mistyped label", _typo_advice(label, standard))
         for other in sorted(self._classes):
             if looks_like_typo(label, other):  # Either may be the typo, so neither is skipped.

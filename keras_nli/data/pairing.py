@@ -1,5 +1,6 @@
 """From rows to pairs: finding the columns, naming the labels, counting what is left out."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ from keras_nli.data.labels import LabelError, LabelReader
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.pairs import Pair
 from keras_nli.data.rows import BrokenRow, Row, RowError, Skipped, cell_text
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, InputWarning
 
 EMPTY_SENTENCE = "an empty sentence"
 NO_GOLD_LABEL = "no gold label"
@@ -26,7 +27,7 @@ class PairMaker:
     def __init__(self, options: ReadOptions, labelled: bool = True) -> None:
         self._roles = pair_roles(options)
         self._label_role = label_role(options) if labelled else None
-        self._read_label = LabelReader(options)
+        self.labels = LabelReader(options)
         self.find_columns = lru_cache(maxsize=64)(self._find_columns)
 
     def __call__(self, columns: Mapping[str, Any]) -> Pair:
@@ -34,7 +35,7 @@ class PairMaker:
         return Pair(
             cell_text(columns[premise]),
             cell_text(columns[hypothesis]),
-            None if label is None else self._read_label(cell_text(columns[label])),
+            None if label is None else self.labels(cell_text(columns[label])),
             columns,
         )
 
@@ -106,5 +107,12 @@ def usable_pairs(
             (skipped if unlabelled is None else unlabelled).add(reason, line)
             if unlabelled is not None:
                 yield pair
+    if strangers := make.labels.strangers():
+        warnings.warn(
+            f"{name}: beside the standard labels, read {', '.join(map(repr, strangers[:10]))} as "
+            "your own. --label-map OLD=NEW renames or confirms a label, and OLD=- removes it.",
+            InputWarning,
+            stacklevel=2,
+        )
     if not line:
         raise InputError(f"{name} holds no pairs: it is empty, or has only a header.")

@@ -9,7 +9,13 @@ from pydantic import ValidationError
 from keras_nli.data.columns import Role, pair_roles, sentence_role
 from keras_nli.data.formats.detection import Content
 from keras_nli.data.options import ReadOptions
-from keras_nli.data.pairing import NO_LABEL_COLUMN, PairMaker, interpret, usable_pairs
+from keras_nli.data.pairing import (
+    EMPTY_SENTENCE,
+    NO_LABEL_COLUMN,
+    PairMaker,
+    interpret,
+    usable_pairs,
+)
 from keras_nli.data.pairs import Pair
 from keras_nli.data.rows import Row, Skipped, cell_text
 from keras_nli.data.sources import locate
@@ -47,7 +53,12 @@ def read_items(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
     """
     content = Content(locate(source), options)
     make = PairMaker(options, labelled=False)
-    yield from _one_for_each_row(content, pair_roles(options), make, Pair("", ""), options)
+    empty = Skipped()
+    for line, pair in _every_row(content, pair_roles(options), make, options):
+        if pair and not (pair.premise and pair.hypothesis):
+            empty.add(EMPTY_SENTENCE, line)
+        yield pair or Pair("", "")
+    _warn(content.name, empty, "kept {}.")
 
 
 def read_sentences(
@@ -56,18 +67,20 @@ def read_sentences(
     """Every line of a plain text file, blank ones too, or every cell in one column of a table.
 
     `column` may be "premise" or "hypothesis", which stand for their synonyms too and also accept
-    plain text. Without it, a table needs a single column, or one called "sentence" or "text".
+    plain text. Without it, a table needs a column called "sentence" or "text".
     """
     content = Content(locate(source), options)
     role = sentence_role(column, options)
-    if role.chosen is None and content.is_plain_text(pair_roles(options), [role]):
+    if role.chosen is None and content.is_plain_text(role):
         yield from map(str.strip, content.lines())
         return
 
     def sentence(columns: Mapping[str, Any]) -> str:
-        return cell_text(columns[role.require(list(columns))])
+        headers = list(columns)
+        needs_no_name = role.chosen is None and not options.header and len(headers) == 1
+        return cell_text(columns[headers[0] if needs_no_name else role.require(headers)])
 
-    yield from _one_for_each_row(content, [role], sentence, "", options)
+    yield from (text or "" for _, text in _every_row(content, [role], sentence, options))
 
 
 def read_rows(source: StrPath, options: ReadOptions) -> Iterator[Row]:
@@ -81,16 +94,14 @@ def read_rows(source: StrPath, options: ReadOptions) -> Iterator[Row]:
     _warn(content.name, skipped, "skipped {}.")
 
 
-def _one_for_each_row(
+def _every_row(
     content: Content,
     roles: Sequence[Role],
     make: Callable[[Mapping[str, Any]], Item],
-    blank: Item,
     options: ReadOptions,
-) -> Iterator[Item]:
+) -> Iterator[tuple[int, Item | None]]:
     broken = Skipped()
-    for _, item in interpret(content.rows(roles), make, content.name, options, broken):
-        yield blank if item is None else item
+    yield from interpret(content.rows(roles), make, content.name, options, broken)
     _warn(content.name, broken, "read {} as empty, to keep the other rows in place.")
 
 

@@ -28,10 +28,11 @@ NOTICES = ("readme", "license", "licence", "changelog", "citation", "dataset_inf
 
 @dataclass(frozen=True)
 class Source:
-    """Something to read, with its name for messages."""
+    """Something to read, with its name for messages and its `file` if it has one to itself."""
 
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
+    file: Path | None = None
 
     @property
     def path(self) -> PurePosixPath:
@@ -40,10 +41,18 @@ class Source:
 
     def chunks(self) -> Iterator[bytes]:
         """The content. The first chunk is long enough to tell the format from."""
-        with _reading(self.name), self.open() as stream:
+        with _explaining_failures(self.name), self.open() as stream:
             head = stream.read(CHUNK_BYTES)
             chunks = chain([head], iter(partial(stream.read, CHUNK_BYTES), b""))
             yield from _gunzip(chunks, self.name) if head.startswith(GZIP_MAGIC) else chunks
+
+    def seekable(self, chunks: Iterable[bytes]) -> "Source":
+        """Itself if it is a plain file, and otherwise a copy of `chunks`, which are its content."""
+        if self.file and self.file.is_file():
+            with self.open() as stream:
+                if stream.read(len(GZIP_MAGIC)) != GZIP_MAGIC:
+                    return self
+        return spool(self.name, chunks)
 
 
 def locate(path: StrPath) -> Source:
@@ -51,18 +60,18 @@ def locate(path: StrPath) -> Source:
     name = os.fspath(path)
     if name == STANDARD_INPUT:
         return Source("standard input", lambda: nullcontext(sys.stdin.buffer))
-    file = Path(name).expanduser()
+    file = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on "~$sheet.xlsx")
     if archive := next(filter(zipfile.is_zipfile, file.parents), None):
         member = file.relative_to(archive).as_posix()
         return Source(name, partial(_open_member, locate(archive), member))
-    return Source(name, partial(file.open, "rb"))
+    return Source(name, lambda: file.open("rb"), file)
 
 
 def spool(name: str, chunks: Iterable[bytes]) -> Source:
     """A copy on disk, which unlike a pipe can be read twice and out of order."""
     descriptor, path = tempfile.mkstemp(prefix="keras-nli-")
-    copy = Source(name, partial(Path(path).open, "rb"))
-    weakref.finalize(copy.open, os.unlink, path)
+    copy = Source(name, lambda: Path(path).open("rb"), Path(path))  # noqa: SIM115
+    weakref.finalize(copy, os.unlink, path)
     with os.fdopen(descriptor, "wb") as file:
         file.writelines(chunks)
     return copy
@@ -83,7 +92,7 @@ def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
 
 def is_archive(source: Source) -> bool:
     """Whether it is a zip of files, and not a document such as xlsx that is stored as one."""
-    with _reading(source.name), source.open() as stream:
+    with _explaining_failures(source.name), source.open() as stream:
         if not stream.read(4).startswith(ZIP_MAGIC):
             return False
     with open_zip(source) as archive:
@@ -108,7 +117,7 @@ def is_data_file(relative_path: str) -> bool:
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def _explaining_failures(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

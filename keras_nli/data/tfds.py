@@ -1,7 +1,7 @@
 """Corpora from TensorFlow Datasets."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,17 +41,29 @@ def _prepared_builder(name: str) -> Any:
             logger.info("Downloading and preparing tfds:%s in %s", name, builder.data_dir)
             builder.download_and_prepare()
     except Exception as error:  # Each dataset's own code runs here, and may raise anything.
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"Cannot load tfds:{name}: {cause}") from None
+        raise InputError(f"Cannot load tfds:{name}: {_cause(error)}") from None
     return builder
 
 
 def _rows(builder: Any, split: str) -> Iterator[Row]:
     features = builder.info.features
     class_names = {key: features[key].names for key in features if hasattr(features[key], "names")}
-    examples = builder.as_dataset(split=split).as_numpy_iterator()
-    for number, example in enumerate(examples, 1):
-        yield Row(number, name_classes(_plain(example), class_names))
+    try:
+        for number, example in enumerate(_examples(builder, split), 1):
+            yield Row(number, name_classes(_plain(example), class_names))
+    except Exception as error:  # TensorFlow's errors share no base but this.
+        raise InputError(f"Cannot read {split} in {builder.data_dir}: {_cause(error)}") from None
+
+
+def _examples(builder: Any, split: str) -> Iterable[Any]:
+    """TFRecord needs TensorFlow. The formats with random access do not."""
+    if builder.info.file_format is None or builder.info.file_format.value == "tfrecord":
+        return builder.as_dataset(split=split).as_numpy_iterator()
+    return builder.as_data_source(split=split)
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _plain(value: Any) -> Any:

@@ -7,6 +7,7 @@ corpora's TSV files are full of them, so cells are matched here and a false star
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 
 from more_itertools import peekable
 
@@ -32,12 +33,14 @@ def delimited_rows(
     sample = _sample(numbered)
     dialect = _choose_dialect(sample, declared[1] if declared else DELIMITERS, roles)
     dialect.quoting = dialect.infer_quoting(sample) if options.quoting is None else options.quoting
-    return grid_rows(dialect.records(numbered), name, roles, options.header)
+    return grid_rows(dialect.records(numbered), name, roles, options)
 
 
 def has_header(lines: Iterable[str], roles: Sequence[Role]) -> bool:
+    """Whether the lines start with a header of several columns that names these roles."""
     sample = list(islice(enumerate(lines, 1), SAMPLE_LINES))
-    return any(find_header(list(Dialect(d).records(sample)), roles) for d in DELIMITERS)
+    headers = (find_header(list(Dialect(d).records(sample)), roles) for d in DELIMITERS)
+    return any(header and len(header.cells) > 1 for header in headers)
 
 
 class Dialect:
@@ -55,7 +58,7 @@ class Dialect:
 
     def records(self, numbered: Iterable[tuple[int, str]]) -> Iterator[Record | BrokenRow]:
         lines = numbered if isinstance(numbered, peekable) else peekable(numbered)
-        for number, line in lines:
+        for number, line in filter(itemgetter(1), lines):
             cells = None
             if '"' in line and self.quoting is not False:
                 cells = self._take_quoted(line, lines)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from more_itertools import peekable
 
-from keras_nli.data.columns import Role
+from keras_nli.data.columns import Role, pair_roles
 from keras_nli.data.encodings import decode, split_lines
 from keras_nli.data.formats.delimited import delimited_rows, has_header
 from keras_nli.data.formats.json_rows import is_json, json_rows
@@ -14,11 +14,12 @@ from keras_nli.data.formats.rte import rte_rows
 from keras_nli.data.formats.workbook import workbook_rows
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.rows import BrokenRow, Row
-from keras_nli.data.sources import GZIP_MAGIC, ZIP_MAGIC, Source, data_members, is_archive, spool
+from keras_nli.data.sources import GZIP_MAGIC, ZIP_MAGIC, Source, data_members, is_archive
 from keras_nli.errors import InputError
 
 PARQUET_MAGIC = b"PAR1\x15"
 XML_START = re.compile(rb"\W{0,8}<(\?xml|!doctype|!--|html|entailment-corpus|pair)", re.IGNORECASE)
+OPENING_FENCE, CLOSING_FENCE = re.compile(r"\A```\w*$", re.MULTILINE), re.compile(r"\n```\s*\Z")
 TABLE_SUFFIXES = (".csv", ".tsv")
 UNSUPPORTED = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as xlsx or CSV",
@@ -49,7 +50,7 @@ class Content:
         self._head = self._chunks.peek(b"")
         # These formats keep their index at the end, which a pipe or gzip cannot seek to.
         self._is_binary = self._head.startswith((*ZIP_MAGIC, PARQUET_MAGIC))
-        self._source = spool(self.name, self._chunks) if self._is_binary else source
+        self._source = source.seekable(self._chunks) if self._is_binary else source
 
     def rows(self, roles: Sequence[Role]) -> Iterator[Row | BrokenRow]:
         """`roles` are the columns by which a table's header is known."""
@@ -59,22 +60,38 @@ class Content:
             return workbook_rows(self._source, roles, self._options)
         if self._is_xml():
             return rte_rows(self._chunks, self.name)
-        if is_json(text := self._blocks.peek("")):
-            return json_rows(self._blocks, text, self.name)
-        return delimited_rows(self.lines(), self.name, roles, self._options)
+        blocks = peekable(_without_fence(self._blocks))
+        if is_json(head := blocks.peek("")):
+            return json_rows(blocks, head, self.name)
+        return delimited_rows(split_lines(blocks, self.name), self.name, roles, self._options)
 
     def lines(self) -> Iterator[str]:
         return split_lines(self._blocks, self.name)
 
-    def is_plain_text(self, *headers: Sequence[Role]) -> bool:
-        """Whether it is no structured format, and no table with one of these headers."""
+    def is_plain_text(self, role: Role) -> bool:
+        """Whether it is neither a structured format nor a table of pairs or of this role."""
         if self._is_binary or self._is_xml() or self._source.path.suffix in TABLE_SUFFIXES:
             return False
-        text = self._blocks.peek("")
-        return not is_json(text) and not any(has_header(text.split("\n"), h) for h in headers)
+        head = self._blocks.peek("")
+        lines = head.split("\n")
+        # A sentence may well hold the word "text", so a single name counts only on the first line.
+        return not (
+            is_json(head)
+            or has_header(lines, pair_roles(self._options))
+            or has_header(lines[:1], [role])
+        )
 
     def _is_xml(self) -> bool:
         return bool(XML_START.match(self._head[:100].replace(b"\0", b"")))
+
+
+def _without_fence(blocks: "peekable[str]") -> Iterator[str]:
+    """Data copied from Markdown may still have its lines of three backticks around it."""
+    is_fenced = OPENING_FENCE.match(blocks.peek(""))
+    if is_fenced:
+        blocks.prepend(next(blocks)[is_fenced.end() :])
+    for block in blocks:
+        yield CLOSING_FENCE.sub("", block) if is_fenced and not blocks else block
 
 
 def _only_member(archive: Source) -> Source:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from more_itertools import spy
 
-from keras_nli.data.columns import Role, header_key
+from keras_nli.data.columns import Role, header_key, label_role
 from keras_nli.data.labels import STANDARD_LABELS, normalise_label
+from keras_nli.data.options import ReadOptions
 from keras_nli.data.rows import BrokenRow, Row
 from keras_nli.errors import InputWarning
 
@@ -38,23 +39,26 @@ def usual_width(records: Iterable[Record | BrokenRow]) -> tuple[int, int]:
 
 
 def grid_rows(
-    records: Iterable[Record | BrokenRow], name: str, roles: Sequence[Role], has_header: bool
+    records: Iterable[Record | BrokenRow], name: str, roles: Sequence[Role], options: ReadOptions
 ) -> Iterator[Row | BrokenRow]:
     leading, records = spy(records, HEADER_SEARCH_ROWS)
     whole = [record for record in leading if isinstance(record, Record)]
-    header, names = _choose_header(whole, roles, has_header)
-    titles = [record.cells for record in whole if record.line < header.line]
-    if any(sum(map(bool, cells)) >= len(names) > 1 for cells in titles):
+    header, names = _choose_header(whole, roles, options.header)
+    titles = [record.cells for record in whole if record.line <= header.line and record != header]
+    if any(_filled(cells) >= len(names) for cells in titles):
         warnings.warn(f"{name}: ignored the rows above line {header.line}.", InputWarning, 2)
     needed = _needed_width(names, roles)
+    named = [role for role in (*roles, label_role(options)) if role.candidates(header.cells)]
     for record in records:
         if record.line <= header.line:
+            if isinstance(record, BrokenRow) and not header.cells:
+                yield record  # With no header to go by, it may be data and not a title.
             continue
         if isinstance(record, BrokenRow):
             yield record
         elif record.cells == header.cells and len(names) > 1:
             continue  # Files were joined, each with its header.
-        elif header.cells and _is_another_header(record.cells, roles):
+        elif _is_another_header(record.cells, named):
             names = _distinct(record.cells)
             needed = _needed_width(names, roles)
         elif record.cells not in titles:
@@ -64,24 +68,32 @@ def grid_rows(
 def _choose_header(
     records: Sequence[Record], roles: Sequence[Role], has_header: bool
 ) -> tuple[Record, list[str]]:
-    """The header, which is at line 0 if there is none, and the names of the columns."""
-    width, _ = usual_width(records)
-    absent = Record(0, [])
+    """The header, or an empty record just above the data, and the names of the columns."""
     if has_header and (header := find_header(records, roles)):
         return header, _distinct(header.cells)
-    # SciTail has no header, but its third column shows what it is.
-    labelled = width == 3 and bool(records) and _ends_in_label(records[0].cells)
-    if labelled or not has_header or not records:
-        numbered = any(role.chosen for role in roles) or not 1 < width <= len(PAIR_HEADER)
-        return absent, _distinct([""] * width) if numbered else list(PAIR_HEADER[:width])
-    header = next(
-        (record for record in records if sum(map(bool, record.cells)) > width / 2), records[0]
-    )
-    return header, _distinct(header.cells)
+    width, _ = usual_width(records)
+    used = max((_last_filled(r.cells) for r in records if len(r.cells) == width), default=0)
+    first = next((r for r in records if _filled(r.cells) > used / 2), Record(1, []))
+    if has_header and first.cells and not _is_labelled_pair(first.cells):
+        return first, _distinct(first.cells)
+    names = [""] * width
+    if 1 < used <= len(PAIR_HEADER) and not any(role.chosen for role in roles):
+        names[:used] = PAIR_HEADER[:used]
+    # A short first row is a title above SciTail's layout, but data if the user said "no header".
+    return Record(first.line - 1 if has_header else 0, []), _distinct(names)
 
 
-def _ends_in_label(cells: Sequence[str]) -> bool:
-    return len(cells) == 3 and normalise_label(cells[-1]) in STANDARD_LABELS
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _last_filled(cells: Sequence[str]) -> int:
+    return max(position for position, cell in enumerate(cells, 1) if cell)
+
+
+def _is_labelled_pair(cells: Sequence[str]) -> bool:
+    """SciTail has no header, but its third column shows what it is."""
+    return _last_filled(cells) == 3 and normalise_label(cells[2]) in STANDARD_LABELS
 
 
 def _names_all(cells: Sequence[str], roles: Sequence[Role]) -> bool:

@@ -8,11 +8,13 @@ from typing import Any
 
 from keras_nli.data.columns import Role
 from keras_nli.data.formats.grid import HEADER_SEARCH_ROWS, Record, find_header, grid_rows
-from keras_nli.data.limits import check_expansion, check_part
+from keras_nli.data.limits import MAX_ROW_CHARACTERS, check_expansion, check_part, row_too_long
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.rows import BrokenRow, Row, cell_text
 from keras_nli.data.sources import Source, open_zip
 from keras_nli.errors import InputError, suggestion
+
+EXCEL_ROWS = 2**20
 
 
 def workbook_rows(
@@ -20,13 +22,14 @@ def workbook_rows(
 ) -> Iterator[Row | BrokenRow]:
     import openpyxl  # Slow to import, and most files do not need it.
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # About styles, lists and the like.
     _check_size(source)
     with source.open() as stream:
-        with _reading(source.name), warnings.catch_warnings(action="ignore"):
+        with _reading(source.name):
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         with closing(workbook):
             sheet = _choose_sheet(workbook.worksheets, source.name, roles, options.sheet)
-            yield from grid_rows(_records(sheet, source.name), source.name, roles, options.header)
+            yield from grid_rows(_records(sheet, source.name), source.name, roles, options)
 
 
 def _check_size(source: Source) -> None:
@@ -66,6 +69,10 @@ def _records(sheet: Any, name: str) -> Iterator[Record]:
     with _reading(name):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             cells = [cell_text(value).replace("_x000D_", "") for value in values]
+            if number > EXCEL_ROWS:
+                raise ValueError("more rows than a sheet can have")
+            if sum(map(len, cells)) > MAX_ROW_CHARACTERS:
+                raise row_too_long(name, number)
             if any(cells):
                 width = max(width, len(cells))  # Empty cells at the end are not stored.
                 yield Record(number, cells + [""] * (width - len(cells)))
@@ -75,5 +82,7 @@ def _records(sheet: Any, name: str) -> Iterator[Record]:
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:  # openpyxl lets through whatever a damaged part provokes.
         raise InputError(f"{name} is not a readable xlsx workbook ({error}).") from None
