@@ -1,0 +1,66 @@
+"""Warns when a tokenizer loses much of the text that it is given."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import numpy as np
+
+from keras_nli.errors import InputWarning
+from keras_nli.iteration import chunks
+from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.text.vocabulary import UNKNOWN
+
+
+@dataclass
+class _Tally:
+    cut: int = 0
+    max_tokens: int = 0
+    tokens: int = 0
+    unknown: int = 0
+
+
+_current: ContextVar[_Tally | None] = ContextVar("coverage", default=None)
+
+
+@contextmanager
+def coverage_warnings() -> Iterator[_Tally]:
+    """Warns on leaving. Nested uses share the outermost tally, so a stream warns once in all."""
+    if tally := _current.get():
+        yield tally
+        return
+    tally = _Tally()
+    token = _current.set(tally)
+    try:
+        yield tally
+    finally:
+        _current.reset(token)
+    if tally.cut:
+        sentences = "1 sentence was" if tally.cut == 1 else f"{tally.cut:,} sentences were"
+        _warn(f"{sentences} cut to the model's limit of {tally.max_tokens} tokens.")
+    if tally.unknown > tally.tokens / 2:
+        _warn(
+            f"{tally.unknown:,} of {tally.tokens:,} tokens are unknown to the model. "
+            "Was it trained on text of this kind and language?"
+        )
+
+
+def checked_lengths(tokenizer: Tokenizer, texts: Iterable[str]) -> np.ndarray:
+    """(texts,) lengths in tokens after cutting, with a warning for what is cut or unknown."""
+    lengths = [np.zeros(0, np.int32)]
+    with coverage_warnings() as tally:
+        tally.max_tokens = tokenizer.max_tokens
+        for chunk in chunks(texts, 4096):
+            ids = tokenizer.ids(chunk)
+            uncut = np.diff(ids.row_splits.numpy())
+            tally.cut += int((uncut > tokenizer.max_tokens).sum())
+            tally.tokens += int(uncut.sum())
+            tally.unknown += int((ids.values.numpy() == UNKNOWN).sum())
+            lengths.append(np.minimum(uncut, tokenizer.max_tokens).astype(np.int32))
+    return np.concatenate(lengths)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)

@@ -1,0 +1,113 @@
+"""The tokenizer that travels inside every model."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import keras
+import tensorflow as tf
+import tensorflow_text as tf_text
+
+from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputError
+from keras_nli.text.vocabulary import PAD, RESERVED, UNKNOWN, count_words, frequent_words
+from keras_nli.text.words import Texts, as_tensor, fold_case, split_words, strip_accents
+
+MAX_TOKENS = 512
+
+
+@keras.saving.register_keras_serializable("keras_nli")
+class Tokenizer:
+    """Turns text into token ids. Letter case, quote style and Unicode form make no difference.
+
+    Args:
+        vocabulary: Lower-case tokens. Ids 0 to 3 are reserved, and these follow in order.
+        wordpiece: Whether the tokens are BERT-style wordpieces rather than words.
+        max_tokens: A longer sentence is cut to this length.
+    """
+
+    def __init__(
+        self, vocabulary: Iterable[str], *, wordpiece: bool = False, max_tokens: int = MAX_TOKENS
+    ) -> None:
+        self.vocabulary = (*RESERVED, *(token for token in vocabulary if token not in RESERVED))
+        self.wordpiece = wordpiece
+        self.max_tokens = max_tokens
+        _check(self.vocabulary, max_tokens)
+        with tf.init_scope():
+            ids = tf.range(len(self.vocabulary), dtype=tf.int64)
+            entries = tf.lookup.KeyValueTensorInitializer(as_tensor(self.vocabulary), ids)
+            self.table = tf.lookup.StaticHashTable(entries, default_value=-1)
+        self._traced_ids = tf.function(
+            self._ids, input_signature=[tf.TensorSpec([None], tf.string)]
+        )
+
+    @classmethod
+    def from_pairs(
+        cls,
+        pairs: Iterable[Pair],
+        *,
+        min_count: int = 1,
+        max_size: int | None = None,
+        max_tokens: int = MAX_TOKENS,
+    ) -> Self:
+        """A tokenizer of the words in `pairs`, which should be training pairs only."""
+        return cls(frequent_words(count_words(pairs), min_count, max_size), max_tokens=max_tokens)
+
+    @property
+    def vocabulary_size(self) -> int:
+        return len(self.vocabulary)
+
+    def __call__(self, texts: Texts) -> tf.Tensor:
+        """(texts, tokens) int32 ids, cut to `max_tokens` and padded on the right with zeros."""
+        return pad(self.ids(texts)[:, : self.max_tokens])
+
+    def tokenize(self, texts: Texts) -> tf.RaggedTensor:
+        """(texts, tokens) strings, uncut. A word that the vocabulary lacks is kept as a word."""
+        words = fold_case(split_words(texts, bert_style=self.wordpiece))
+        if not self.wordpiece:
+            return words
+        splitter = tf_text.WordpieceTokenizer(
+            self.table, token_out_type=tf.string, unknown_token=None
+        )
+        return splitter.tokenize(strip_accents(words)).merge_dims(1, 2)
+
+    def ids(self, texts: Texts) -> tf.RaggedTensor:
+        """(texts, tokens) int32 ids, uncut."""
+        return self._traced_ids(as_tensor(texts))
+
+    def lookup(self, tokens: tf.Tensor) -> tf.Tensor:
+        ids = tf.cast(self.table.lookup(tokens), tf.int32)
+        return tf.where(ids < 0, UNKNOWN, ids)
+
+    def _ids(self, texts: tf.Tensor) -> tf.RaggedTensor:
+        return tf.ragged.map_flat_values(self.lookup, self.tokenize(texts))
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            # One string: Keras would otherwise visit every token on saving and on loading.
+            "vocabulary": " ".join(self.vocabulary[len(RESERVED) :]),
+            "wordpiece": self.wordpiece,
+            "max_tokens": self.max_tokens,
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        tokens = config["vocabulary"].split(" ") if config["vocabulary"] else []
+        return cls(tokens, wordpiece=config["wordpiece"], max_tokens=config["max_tokens"])
+
+
+def pad(ids: tf.RaggedTensor) -> tf.Tensor:
+    """(texts, tokens), at least one token wide even when every text is empty."""
+    width = tf.maximum(ids.bounding_shape(axis=1), 1)
+    return tf.ensure_shape(ids.to_tensor(PAD, shape=[ids.nrows(), width]), [None, None])
+
+
+def _check(vocabulary: tuple[str, ...], max_tokens: int) -> None:
+    if max_tokens < 1:
+        raise InputError(f"max_tokens must be at least 1, not {max_tokens}.")
+    seen = set()
+    for token in vocabulary:
+        if not token or " " in token:
+            raise InputError(f"The vocabulary's token {token!r} is empty or holds a space.")
+        if token in seen:
+            raise InputError(f"The vocabulary holds {token!r} twice.")
+        seen.add(token)
