@@ -1,1 +1,44 @@
-"""Natural language inference for Keras 3."""
+"""Natural language inference for Keras 3. Names load on first use, so importing this is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from keras_nli.data.pairs import Pair as Pair
+    from keras_nli.data.reader import read_pairs as read_pairs
+    from keras_nli.errors import InputError as InputError
+    from keras_nli.errors import InputWarning as InputWarning
+    from keras_nli.evaluation.classification import evaluate as evaluate
+    from keras_nli.export.saved_model import export_saved_model as export_saved_model
+    from keras_nli.models.classifier import NLIClassifier as NLIClassifier
+    from keras_nli.models.encoder import SentenceEncoder as SentenceEncoder
+    from keras_nli.models.loading import load as load
+    from keras_nli.text.embeddings import load_embeddings as load_embeddings
+    from keras_nli.text.tokenizer import Tokenizer as Tokenizer
+    from keras_nli.training.callbacks import paper_callbacks as paper_callbacks
+
+_HOMES = {
+    "InputError": "errors",
+    "InputWarning": "errors",
+    "NLIClassifier": "models.classifier",
+    "Pair": "data.pairs",
+    "SentenceEncoder": "models.encoder",
+    "Tokenizer": "text.tokenizer",
+    "evaluate": "evaluation.classification",
+    "export_saved_model": "export.saved_model",
+    "load": "models.loading",
+    "load_embeddings": "text.embeddings",
+    "paper_callbacks": "training.callbacks",
+    "read_pairs": "data.reader",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'keras_nli' has no attribute '{name}'")
+    return getattr(import_module(f"keras_nli.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,1 +1,6 @@
-"""Models."""
+"""Importing this package registers the models with Keras, as `keras.saving.load_model` needs."""
+
+from keras_nli.models.classifier import NLIClassifier
+from keras_nli.models.encoder import SentenceEncoder
+
+__all__ = ["NLIClassifier", "SentenceEncoder"]

@@ -1,0 +1,37 @@
+"""Every named architecture, as a description that the layers read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from keras_nli.errors import InputError, suggestion
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """How the BiLSTMs of a sentence encoder are connected."""
+
+    initial_state: Literal["zero", "previous", "trained"] = "zero"
+    tied: bool = False  # All levels share one BiLSTM's weights.
+    stacked: bool = False  # A level reads the outputs of the one below, not the words.
+    depth: int = 3
+    default_units: int = 600
+
+
+ENCODERS = {
+    "hbmp": Wiring(initial_state="previous"),
+    "bilstm-ens": Wiring(),
+    "bilstm-ens-train": Wiring(initial_state="trained"),
+    "bilstm-ens-tied": Wiring(tied=True),
+    "bilstm-stack": Wiring(stacked=True),
+    "infersent": Wiring(depth=1, default_units=2048),
+}
+
+Description = TypeVar("Description")
+
+
+def look_up(catalogue: Mapping[str, Description], architecture: str) -> Description:
+    if architecture not in catalogue:
+        hint = suggestion(architecture, catalogue)
+        raise InputError(f"Unknown architecture '{architecture}'. {hint}")
+    return catalogue[architecture]

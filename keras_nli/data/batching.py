@@ -1,0 +1,65 @@
+"""Batches for training, streamed through `tf.data`, and batches for inference."""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import ceil
+
+import numpy as np
+import tensorflow as tf
+
+from keras_nli.data.pairs import Pair
+from keras_nli.iteration import chunks
+from keras_nli.text.words import as_tensor
+
+SHUFFLE_BUFFER = 1_000_000  # Pairs: all of SNLI and MultiNLI together.
+TOKENS_AT_ONCE = 4096
+
+
+class PairStream:
+    """The pairs that pass `keep`, readable any number of times."""
+
+    def __init__(self, pairs: Iterable[Pair], keep: Callable[[Pair], bool]) -> None:
+        self.source = list(pairs) if isinstance(pairs, Iterator) else pairs
+        self.keep = keep
+
+    def __iter__(self) -> Iterator[Pair]:
+        return filter(self.keep, self.source)
+
+    def sentences(self) -> Iterator[str]:
+        return (sentence for pair in self for sentence in (pair.premise, pair.hypothesis))
+
+
+def batch_stream(
+    rows: Callable[[], Iterable[tuple[str, str, int]]],
+    size: int,
+    batch_size: int,
+    shuffle: bool,
+    seed: int | None,
+) -> tf.data.Dataset:
+    """Batches of premises, hypotheses and label numbers, from `size` rows."""
+
+    def columns() -> Iterator[tuple[tf.Tensor, tf.Tensor, tuple[int, ...]]]:
+        # Crossing from Python to TensorFlow costs the same for one row as for a thousand.
+        for chunk in chunks(rows(), 1024):
+            premises, hypotheses, labels = zip(*chunk, strict=True)
+            yield as_tensor(premises), as_tensor(hypotheses), labels
+
+    signature = tuple(tf.TensorSpec([None], dtype) for dtype in (tf.string, tf.string, tf.int32))
+    dataset = tf.data.Dataset.from_generator(columns, output_signature=signature).unbatch()
+    if shuffle:
+        dataset = dataset.shuffle(min(size, SHUFFLE_BUFFER), seed=seed)
+    # A known length gives the progress bar its ETA.
+    length = tf.data.experimental.assert_cardinality(ceil(size / batch_size))
+    return dataset.batch(batch_size).apply(length)
+
+
+def batches_by_length(lengths: np.ndarray, budget: int = TOKENS_AT_ONCE) -> Iterator[np.ndarray]:
+    """Row numbers in batches of like length and at most `budget` tokens, padding included.
+
+    A very long sentence therefore shares its batch with few others.
+    """
+    order = np.argsort(-lengths, kind="stable")
+    start = 0
+    while start < len(order):
+        size = max(1, budget // max(1, int(lengths[order[start]])))
+        yield order[start : start + size]
+        start += size

@@ -1,0 +1,105 @@
+"""Accuracy, per-label scores and the confusion matrix of a classifier."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from keras_nli.data.labels import NOT_ENTAILMENT, STANDARD_LABELS
+from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputError, InputWarning
+from keras_nli.evaluation.intervals import IntervalMethod, resampled_interval
+from keras_nli.iteration import chunks
+
+Outcomes = Counter[tuple[str, str]]  # Pairs by gold label and predicted label.
+
+
+class Classifier(Protocol):
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+
+    def classify(self, premises: list[str], hypotheses: list[str]) -> np.ndarray: ...
+
+
+def evaluate(
+    model: Classifier,
+    pairs: Iterable[Pair],
+    *,
+    interval: IntervalMethod = "bootstrap",
+    fold: bool = True,
+) -> dict[str, Any]:
+    """Scores `model` on the labelled pairs, and returns what `keras-nli evaluate --json` prints.
+
+    Args:
+        model: Anything with `labels` and `classify`.
+        pairs: Streamed. Those with no label are left out, with a warning.
+        interval: "bootstrap" resamples as many pairs as there are; "paper" resamples 1,000.
+        fold: Whether to merge labels where the model or the data only tells entailment from the
+            rest. The result's "folded" says which were merged.
+    """
+    outcomes = _outcomes(model, pairs)
+    gold = {label for label, _ in outcomes}
+    folded = _folding(model.labels, gold) if fold else {}
+    labels = list(dict.fromkeys(folded.get(label, label) for label in model.labels))
+    if foreign := sorted({folded.get(label, label) for label in gold}.difference(labels)):
+        raise InputError(
+            f"The data has labels that the model lacks: {', '.join(foreign)}. The model has "
+            f"{', '.join(model.labels)}. Rename labels with --label-map OLD=NEW."
+        )
+    confusion = np.zeros((len(labels), len(labels)), int)  # (gold, predicted)
+    for outcome, count in outcomes.items():
+        confusion[tuple(labels.index(folded.get(label, label)) for label in outcome)] += count
+    correct, total = int(confusion.trace()), int(confusion.sum())
+    return {
+        "pairs": total,
+        "accuracy": correct / total,
+        "interval": list(resampled_interval(correct, total, interval)),
+        "interval_method": interval,
+        "labels": {label: _label_scores(confusion, row) for row, label in enumerate(labels)},
+        "confusion": confusion.tolist(),
+        "folded": folded,
+        "slices": {},
+    }
+
+
+def _outcomes(model: Classifier, pairs: Iterable[Pair]) -> Outcomes:
+    outcomes: Outcomes = Counter()
+    unlabelled = 0
+    for chunk in chunks(pairs, 4096):
+        labelled = [pair for pair in chunk if pair.label is not None]
+        unlabelled += len(chunk) - len(labelled)
+        best = model.classify([p.premise for p in labelled], [p.hypothesis for p in labelled])
+        predicted = (model.labels[number] for number in best.argmax(axis=1))
+        outcomes.update(zip((str(pair.label) for pair in labelled), predicted, strict=True))
+    if not outcomes:
+        raise InputError("None of the pairs has a label, so there is no accuracy.")
+    if unlabelled:
+        message = f"Left out {unlabelled:,} of the pairs for having no label."
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return outcomes
+
+
+def _folding(known: Sequence[str], gold: set[str]) -> dict[str, str]:
+    """Which label counts as which, where one side has a single label for all but entailment."""
+    present = gold.union(known)
+    if not present <= set(STANDARD_LABELS):
+        return {}
+    for side in (set(known), gold):
+        rest = side - {"entailment"}
+        # SciTail calls it neutral. Data that is all neutral, though, is only a slice of a corpus.
+        if rest == {NOT_ENTAILMENT} or side == {"entailment", "neutral"}:
+            return {label: min(rest) for label in sorted(present - rest - {"entailment"})}
+    return {}
+
+
+def _label_scores(confusion: np.ndarray, row: int) -> dict[str, float]:
+    """A score with nothing to divide by is zero, as in scikit-learn."""
+    hits, support, predicted = confusion[row, row], confusion[row].sum(), confusion[:, row].sum()
+    return {
+        "precision": float(hits / max(predicted, 1)),
+        "recall": float(hits / max(support, 1)),
+        "f1": float(2 * hits / max(support + predicted, 1)),
+        "support": int(support),
+    }

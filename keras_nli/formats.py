@@ -1,0 +1,19 @@
+"""The versions of what users store. Raise one only together with a migration from the last."""
+
+from keras_nli.errors import InputError
+
+MODEL_FORMAT = 1  # `.keras` files
+RECIPE_FORMAT = 1  # Recipes, and the `config.yaml` of a run
+RUN_FORMAT = 1  # Run folders, with their artifacts and `metrics.json`
+
+MODEL_FILE = "model.keras"  # In a run folder
+
+
+def check_format(what: str, found: object, supported: int) -> None:
+    if not isinstance(found, int) or found < 1:
+        raise InputError(f"{what} has the format version {found!r}, which never existed.")
+    if found > supported:
+        raise InputError(
+            f"{what} has format version {found}, and this keras-nli reads up to {supported}. "
+            "Upgrade keras-nli."
+        )

@@ -1,0 +1,82 @@
+"""The max-pooled BiLSTMs of HBMP and of the models that the paper compares it with."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from keras_nli.architectures import ENCODERS, Wiring, look_up
+from keras_nli.layers.batches import LSTMPath, State, Tensor, make_batch, make_lstm, resolve_path
+
+
+@keras.saving.register_keras_serializable("keras_nli")
+class BiLSTMHierarchy(keras.layers.Layer):
+    """Runs an architecture's BiLSTMs, max-pools each and concatenates the results.
+
+    Takes embeddings (batch, tokens, width) and their token ids (batch, tokens), padded on the
+    right with zeros. Equal ids must have equal embeddings. Returns (batch, depth * 2 * units):
+    level by level, forward before backward.
+    """
+
+    def __init__(
+        self, architecture: str, units: int, lstm_path: LSTMPath = "auto", **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        resolve_path(lstm_path)
+        self.architecture = architecture
+        self.units = units
+        self.lstm_path = lstm_path
+        self.supports_jit = False  # XLA runs neither cuDNN's kernel nor the packed loop.
+        self.forward_lstms, self.backward_lstms = (
+            [
+                make_lstm(
+                    units, backwards=backwards, name=f"{name}_{level}", dtype=self.dtype_policy
+                )
+                for level in range(1 if self.wiring.tied else self.wiring.depth)
+            ]
+            for name, backwards in (("forward", False), ("backward", True))
+        )
+
+    @property
+    def wiring(self) -> Wiring:
+        return look_up(ENCODERS, self.architecture)
+
+    def build(self, embeddings_shape: tuple[int | None, ...]) -> None:
+        for level, lstms in enumerate(zip(self.forward_lstms, self.backward_lstms, strict=True)):
+            width = 2 * self.units if self.wiring.stacked and level else embeddings_shape[-1]
+            for lstm in lstms:
+                lstm.build((None, None, width))
+        if self.wiring.initial_state == "trained":
+            # (level, direction, hidden or cell, units)
+            shape = (self.wiring.depth, 2, 2, self.units)
+            self.initial_states = self.add_weight(shape, "zeros", name="initial_states")
+
+    def call(self, embeddings: Tensor, token_ids: Tensor, training: bool | None = None) -> Tensor:
+        batch = make_batch(token_ids, self.lstm_path, training)
+        inputs = batch.words(embeddings)
+        states: list[State | None] = [None, None]
+        pooled = []
+        for level, lstms in enumerate(zip(self.forward_lstms, self.backward_lstms, strict=True)):
+            if self.wiring.initial_state == "trained":
+                states = self._trained_states(level, ops.shape(token_ids)[0])
+            runs = [
+                batch.run(lstm, inputs, state) for lstm, state in zip(lstms, states, strict=True)
+            ]
+            pooled += [batch.max_pool(outputs) for outputs, _ in runs]
+            if self.wiring.initial_state == "previous":
+                states = [final_state for _, final_state in runs]
+            if self.wiring.stacked:
+                inputs = batch.concatenate([outputs for outputs, _ in runs])
+        # Tied levels have the same weights, inputs and states, so one run serves for all.
+        return ops.concatenate(pooled * (self.wiring.depth if self.wiring.tied else 1), axis=-1)
+
+    def _trained_states(self, level: int, rows: Tensor) -> list[State | None]:
+        states = ops.repeat(self.initial_states[level][:, :, None, :], rows, axis=2)
+        return [(states[direction, 0], states[direction, 1]) for direction in range(2)]
+
+    def compute_output_shape(self, embeddings_shape: tuple[int | None, ...]) -> tuple[Any, ...]:
+        return (embeddings_shape[0], self.wiring.depth * 2 * self.units)
+
+    def get_config(self) -> dict[str, Any]:
+        settings = {"architecture": self.architecture, "units": self.units}
+        return super().get_config() | settings | {"lstm_path": self.lstm_path}

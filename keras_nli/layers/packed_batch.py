@@ -1,0 +1,82 @@
+"""The padding-free path: lays a batch out for `packed_lstm`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import keras
+import tensorflow as tf
+
+from keras_nli.layers.batches import State, token_mask
+from keras_nli.layers.packed_lstm import Schedule, packed_lstm
+
+
+class PackedTokens(NamedTuple):
+    """Packed token `k`, in reading order, has the vector `vectors[index[k]]`."""
+
+    vectors: tf.Tensor  # (distinct, width)
+    index: tf.Tensor  # (tokens,)
+
+
+class PackedBatch:
+    """States and pooled vectors go in and come out in the caller's order of sentences."""
+
+    def __init__(self, token_ids: tf.Tensor, training: bool) -> None:
+        self.token_ids = token_ids
+        self.training = training
+        lengths = tf.reduce_sum(tf.cast(token_mask(token_ids), tf.int32), axis=1)
+        self.order = tf.argsort(lengths, direction="DESCENDING", stable=True)
+        self.rank = tf.math.invert_permutation(self.order)
+        lengths = tf.gather(lengths, self.order)
+
+        is_real = tf.range(lengths[0])[:, None] < lengths[None, :]  # (steps, batch)
+        live = tf.reduce_sum(tf.cast(is_real, tf.int32), axis=1)
+        starts = tf.cumsum(live, exclusive=True)
+        ends = tf.gather(starts, lengths - 1) + tf.range(tf.size(lengths))
+        self.schedule = Schedule(live, starts, ends)
+
+        step, row = tf.unstack(tf.cast(tf.where(is_real), tf.int32), axis=1)  # each (tokens,)
+        self.sentence = tf.gather(self.order, row)
+        self.position = self.sentence * tf.shape(token_ids)[1] + step  # in the flattened batch
+        self.identity = tf.range(tf.size(step))
+        # The token as far from its sentence's end as this one is from the start. Reading in this
+        # order lets a backward LSTM share the forward schedule.
+        self.mirror = tf.gather(starts, tf.gather(lengths, row) - 1 - step) + row
+
+    def words(self, embeddings: tf.Tensor) -> PackedTokens:
+        """Keeps one vector for each distinct word, so that each is projected only once."""
+        distinct, index = tf.unique(tf.gather(tf.reshape(self.token_ids, [-1]), self.position))
+        first = tf.math.unsorted_segment_min(self.position, index, tf.size(distinct))
+        return PackedTokens(_take(tf.reshape(embeddings, [-1, embeddings.shape[-1]]), first), index)
+
+    def run(
+        self, lstm: keras.layers.LSTM, inputs: PackedTokens, state: State | None
+    ) -> tuple[PackedTokens, State]:
+        dtype = inputs.vectors.dtype
+        kernel, recurrent_kernel, bias = (
+            tf.cast(tf.convert_to_tensor(weight), dtype)
+            for weight in (lstm.cell.kernel, lstm.cell.recurrent_kernel, lstm.cell.bias)
+        )
+        hidden, cell = state or [tf.zeros([tf.size(self.order), lstm.units], dtype)] * 2
+        reading_order = self.mirror if lstm.go_backwards else self.identity
+        outputs, cell = packed_lstm(
+            tf.nn.bias_add(inputs.vectors @ kernel, bias),
+            tf.gather(inputs.index, reading_order),
+            recurrent_kernel,
+            (_take(hidden, self.order), _take(cell, self.order)),
+            self.schedule,
+            self.training,
+        )
+        hidden = _take(outputs, tf.gather(self.schedule.ends, self.rank))
+        return PackedTokens(outputs, reading_order), (hidden, _take(cell, self.rank))
+
+    def concatenate(self, parts: Sequence[PackedTokens]) -> PackedTokens:
+        return PackedTokens(tf.concat([_take(*part) for part in parts], axis=1), self.identity)
+
+    def max_pool(self, outputs: PackedTokens) -> tf.Tensor:
+        # Mirroring moves no token to another sentence, so it need not be undone.
+        return tf.math.unsorted_segment_max(outputs.vectors, self.sentence, tf.size(self.order))
+
+
+def _take(matrix: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+    """`tf.gather`, but with a dense gradient, which every consumer here needs."""
+    return tf.gather_nd(matrix, rows[:, None])

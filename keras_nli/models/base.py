@@ -1,0 +1,100 @@
+"""What the models share: a versioned config, and a `compile` with the paper's defaults."""
+
+from typing import Any, Self
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from keras_nli.errors import InputError
+from keras_nli.formats import MODEL_FORMAT, check_format
+from keras_nli.layers.batches import LSTMPath
+from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.text.vocabulary import VECTOR_SCALE
+
+
+class TextModel(keras.Model):
+    """A functional model that is saved as its constructor's arguments, not as a graph.
+
+    Keras stores weights under the names of the attributes that lead to them, so those names are
+    part of the file format.
+    """
+
+    def arguments(self) -> dict[str, Any]:
+        """The constructor's arguments that rebuild this model."""
+        raise NotImplementedError
+
+    def compile_defaults(self) -> dict[str, Any]:
+        return {}
+
+    def compile(self, optimizer: Any = None, loss: Any = None, *args: Any, **kwargs: Any) -> None:
+        """`keras.Model.compile`. What is not given is as in the model's paper."""
+        defaults = self.compile_defaults()
+        if loss is not None or args:
+            defaults.pop("metrics", None)  # They might not suit the targets of another loss.
+        default_optimizer = defaults.pop("optimizer", "rmsprop")
+        default_loss = defaults.pop("loss", None)
+        super().compile(
+            default_optimizer if optimizer is None else optimizer,
+            default_loss if loss is None else loss,
+            *args,
+            **(defaults | kwargs),
+        )
+
+    def fit(self, x: Any = None, *args: Any, **kwargs: Any) -> keras.callbacks.History:
+        if isinstance(x, tf.data.Dataset):
+            kwargs.setdefault("shuffle", False)  # `dataset` shuffles; Keras warns that it cannot.
+        return super().fit(x, *args, **kwargs)
+
+    def compile_from_config(self, config: dict[str, Any]) -> None:
+        # Keras restores no optimiser for a model that has its own `compile`.
+        self.compile(**keras.saving.deserialize_keras_object(config))
+        self.optimizer.build(self.trainable_variables)
+
+    def get_config(self) -> dict[str, Any]:
+        arguments = self.arguments() | {"name": self.name, "trainable": self.trainable}
+        return {"format_version": MODEL_FORMAT} | keras.saving.serialize_keras_object(arguments)
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        arguments = dict(config)
+        check_format("The model", arguments.pop("format_version"), MODEL_FORMAT)
+        trainable = arguments.pop("trainable")
+        model = cls(**keras.saving.deserialize_keras_object(arguments))
+        if not trainable:  # Setting it to true would thaw the layers that are meant to be frozen.
+            model.trainable = False
+        return model
+
+    def copy(self, lstm_path: LSTMPath | None = None) -> Self:
+        """The same weights in a new, uncompiled model, on another LSTM path if one is named."""
+        config = self.get_config()
+        if lstm_path:
+            (config["encoder"]["config"] if "encoder" in config else config)["lstm_path"] = (
+                lstm_path
+            )
+        copy = self.from_config(config)
+        for target, source in zip(copy.weights, self.weights, strict=True):
+            target.assign(source)
+        return copy
+
+
+def make_embedding(
+    tokenizer: Tokenizer, width: int | None, vectors: np.ndarray | None, trainable: bool
+) -> keras.layers.Embedding:
+    """An embedding layer that starts from `vectors` (vocabulary, width), or else at random."""
+    if vectors is None:
+        shape = (tokenizer.vocabulary_size, width or 300)
+    else:
+        shape = (tokenizer.vocabulary_size, width or vectors.shape[-1])
+        if vectors.shape != shape:
+            raise InputError(
+                f"The embeddings have shape {vectors.shape}, but the vocabulary and "
+                f"embedding_dim call for {shape}."
+            )
+    return keras.layers.Embedding(
+        *shape,
+        embeddings_initializer=keras.initializers.RandomNormal(stddev=VECTOR_SCALE),
+        weights=None if vectors is None else [vectors],
+        trainable=trainable,
+        name="embedding",
+    )

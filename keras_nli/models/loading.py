@@ -1,0 +1,56 @@
+"""Opens stored models, and says what is wrong with those that cannot be opened."""
+
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import keras
+
+from keras_nli.errors import InputError
+from keras_nli.files import StrPath
+from keras_nli.formats import MODEL_FILE, MODEL_FORMAT, check_format
+
+
+def load(model: StrPath) -> Any:
+    """The model in a run folder or a `.keras` file."""
+    path = model_file(model)
+    config = _read_config(path)
+    if not str(config.get("registered_name")).startswith("keras_nli>"):
+        raise InputError(f"{path} is a Keras {config.get('class_name')}, not a keras-nli model.")
+    try:
+        check_format(str(path), config["config"].get("format_version"), MODEL_FORMAT)
+        return keras.saving.load_model(path, safe_mode=True)
+    except InputError:
+        raise
+    except Exception as error:  # Keras and HDF5 report damage in many ways.
+        reason = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise InputError(f"{path} is damaged: {reason:.200}") from error
+
+
+def model_file(model: StrPath) -> Path:
+    path = Path(model).expanduser()
+    if path.is_dir():
+        if (path / MODEL_FILE).is_file():
+            return path / MODEL_FILE
+        kind = "a SavedModel, for serving" if (path / "saved_model.pb").exists() else "a folder"
+        raise InputError(f"{path} is {kind}, with no {MODEL_FILE}. Name a finished run's folder.")
+    if not path.is_file():
+        raise InputError(f"There is no model at '{model}'. Name a run folder or a .keras file.")
+    if path.suffix != ".keras":
+        raise InputError(f"{path} is not a .keras file.")
+    return path
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # Keras skips the checksums, and would load altered weights without a word.
+            if damaged := archive.testzip():
+                raise InputError(f"{path} is damaged: {damaged} fails its checksum.")
+            return dict(json.loads(archive.read("config.json")))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError):
+        raise InputError(f"{path} is damaged, or is not a Keras model.") from None
