@@ -1,1 +1,48 @@
-"""Pipeline steps."""
+"""TFX-style steps: typed artifacts in, one typed artifact out."""
+
+from keras_nli.components.artifacts import (
+    Artifact,
+    Evaluation,
+    Examples,
+    Model,
+    PushedModel,
+    Statistics,
+    Vocabulary,
+)
+from keras_nli.components.base import Component, Context
+from keras_nli.components.evaluator import Evaluator
+from keras_nli.components.example_gen import ExampleGen
+from keras_nli.components.pusher import Pusher
+from keras_nli.components.settings import (
+    ClassifierSettings,
+    DataSettings,
+    EmbeddingSettings,
+    TrainingSettings,
+    VocabularySettings,
+)
+from keras_nli.components.statistics_gen import StatisticsGen
+from keras_nli.components.trainer import Trainer
+from keras_nli.components.transform import Transform
+
+__all__ = [
+    "Artifact",
+    "ClassifierSettings",
+    "Component",
+    "Context",
+    "DataSettings",
+    "EmbeddingSettings",
+    "Evaluation",
+    "Evaluator",
+    "ExampleGen",
+    "Examples",
+    "Model",
+    "PushedModel",
+    "Pusher",
+    "Statistics",
+    "StatisticsGen",
+    "Trainer",
+    "TrainingSettings",
+    "Transform",
+    "Vocabulary",
+    "VocabularySettings",
+]

@@ -1,1 +1,7 @@
-"""Pipelines."""
+"""Runs steps: your own, or those that a recipe describes."""
+
+from keras_nli.pipelines.recipe import Recipe, load_recipe
+from keras_nli.pipelines.runner import Run, run
+from keras_nli.pipelines.training import train
+
+__all__ = ["Recipe", "Run", "load_recipe", "run", "train"]

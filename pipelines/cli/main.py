@@ -9,21 +9,19 @@ from importlib import import_module
 import click
 
 from keras_nli.errors import InputError, InputWarning
+from keras_nli.pipelines.cli.noise import silence_tensorflow
 
-COMMANDS = (
-    "train",
-    "predict",
-    "encode",
-    "generate",
-    "evaluate",
-    "ebr",
-    "export",
-    "inspect",
-    "convert",
-)
+COMMANDS = ("train", "predict", "encode", "evaluate", "ebr", "export", "inspect", "convert")
 USER_FAULT = 2
+INTERRUPTED = 130
 
 logger = logging.getLogger("keras_nli")
+
+
+def verbose_option() -> click.Option:
+    return click.Option(
+        ["--verbose"], is_flag=True, expose_value=False, help="Show TensorFlow's own messages."
+    )
 
 
 class Commands(click.Group):
@@ -35,24 +33,46 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return import_module(f"{__package__}.{cmd_name}").command
+        command = import_module(f"{__package__}.{cmd_name}").command
+        if not any(parameter.name == "verbose" for parameter in command.params):
+            command.params.append(verbose_option())
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt:
+            logger.error("\nInterrupted.")
+            ctx.exit(INTERRUPTED)
+        except InputError as error:
+            logger.error("Error: %s", error)
+            ctx.exit(USER_FAULT)
+        except OSError as error:  # No permission, no space, a file where a folder should be.
+            where = f"{error.filename}: " if error.filename else ""
+            logger.error("Error: %s%s.", where, error.strerror or error)
+            ctx.exit(USER_FAULT)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    params=[verbose_option()],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="keras-nli")
 def cli() -> None:
     """Recognise entailment, embed sentences and generate entailed sentences."""
 
 
 def main() -> None:
+    if "--verbose" not in sys.argv:
+        silence_tensorflow()
+        warnings.simplefilter("ignore")
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = lambda message, *_, **__: logger.warning("Warning: %s", message)
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    warnings.simplefilter("always", InputWarning)
-    warnings.showwarning = lambda message, *_, **__: logger.warning("Warning: %s", message)
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    try:
-        cli(prog_name="keras-nli")
-    except InputError as error:
-        logger.error("Error: %s", error)
-        sys.exit(USER_FAULT)
+    cli(prog_name="keras-nli")

@@ -1,0 +1,29 @@
+"""Scores a trained model."""
+
+from dataclasses import dataclass
+
+from keras_nli.components.artifacts import Evaluation, Examples, Model
+from keras_nli.components.base import Component, Context
+from keras_nli.evaluation.classification import evaluate
+from keras_nli.files import write_json
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluator(Component[Evaluation]):
+    """Scores the saved model, as users will load it, on every dev and test split."""
+
+    examples: Component[Examples]
+    model: Component[Model]
+
+    output_type = Evaluation
+
+    def execute(self, context: Context) -> None:
+        examples, model = context[self.examples], context[self.model].load()
+        metrics = {}
+        for name, split in examples.splits.items():
+            if split["role"] != "train":
+                # A small dev split that happens to lack a label is not two-label data.
+                fold = not set(split["labels"]) <= set(model.labels)
+                scores = evaluate(model, examples.split(name), fold=fold)
+                metrics[name] = scores | {"synthetic": split["synthetic"]}
+        write_json(context.output / "metrics.json", metrics)

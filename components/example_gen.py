@@ -1,0 +1,114 @@
+"""Reads the user's data once, so that later steps see only clean, labelled pairs."""
+
+import logging
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from keras_nli.components.artifacts import Examples, StoredPairs
+from keras_nli.components.base import Component, Context
+from keras_nli.components.settings import DataSettings
+from keras_nli.data.corpus import Split, open_corpus
+from keras_nli.data.holdout import is_held_out
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.pairs import Pair
+from keras_nli.data.writers import write_pairs
+from keras_nli.errors import InputError, InputWarning
+from keras_nli.files import write_json
+
+MAX_HELD_OUT = 10_000  # Pairs: the size of SNLI's dev set.
+
+Manifest = dict[str, dict[str, Any]]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class ExampleGen(Component[Examples]):
+    """Joins the corpora. If none has a dev split, holds one out of the training pairs."""
+
+    data: DataSettings
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+    output_type = Examples
+
+    def execute(self, context: Context) -> None:
+        splits = _named_splits(self.data.sources, self.reading)
+        manifest: Manifest = {}
+        for number, (name, split) in enumerate(splits.items()):
+            # A lone file is for training, whatever it is called.
+            role = _role(split.name) if len(splits) > 1 else "train"
+            entry = _store(split, context.output / f"{number}.jsonl")
+            if split.skipped:
+                warnings.warn(f"{split.source}: skipped {split.skipped}.", InputWarning, 1)
+            if entry["pairs"]:
+                origin = {"source": split.source, "synthetic": split.synthetic}
+                entry |= origin | {"role": role, "skipped": split.skipped.to_json()}
+                manifest[name if len(splits) > 1 else "train"] = entry
+        roles = {entry["role"] for entry in manifest.values()}
+        if "train" not in roles:
+            raise InputError(
+                f"There are no labelled training pairs in {', '.join(self.data.sources)}. "
+                "A training file's name says 'train', or at least not 'dev' or 'test'."
+            )
+        if "dev" not in roles:
+            self._hold_out(manifest, context.output)
+        write_json(context.output / "splits.json", manifest)
+        for name, entry in manifest.items():
+            logger.info("%s: %s pairs from %s", name, f"{entry['pairs']:,}", entry["source"])
+
+    def _hold_out(self, manifest: Manifest, folder: Path) -> None:
+        training = [entry for entry in manifest.values() if entry["role"] == "train"]
+        pairs = StoredPairs(tuple(folder / entry["file"] for entry in training))
+        total = sum(entry["pairs"] for entry in training)
+        fraction = min(self.data.dev_fraction, MAX_HELD_OUT / total)
+
+        def held_out(pair: Pair) -> bool:
+            return is_held_out(pair.premise, fraction, self.data.seed)
+
+        while not any(map(held_out, pairs)):  # Of a handful of premises, chance may pick none.
+            fraction *= 1.1
+        dev = _store(filter(held_out, pairs), folder / "held_out.jsonl")
+        if dev["pairs"] == total:
+            raise InputError("There are too few premises to hold some out. Add a dev file.")
+        for entry in training:
+            file = folder / entry["file"]
+            entry |= _store((pair for pair in StoredPairs((file,)) if not held_out(pair)), file)
+        synthetic = any(entry["synthetic"] for entry in training)
+        origin = {"source": "the training data, held out by premise", "synthetic": synthetic}
+        manifest["dev"] = dev | origin | {"role": "dev", "skipped": {}}
+
+
+def _named_splits(sources: tuple[str, ...], reading: ReadOptions) -> dict[str, Split]:
+    """Splits keep their own names, or take their corpus's name in front where two would clash."""
+    if not sources:
+        raise InputError("There is no data. Name some with --data, or try --data starter.")
+    found = [
+        (Path(source).name, split)
+        for source in dict.fromkeys(sources)
+        for split in open_corpus(source, reading).values()
+    ]
+    clash = len({split.name for _, split in found}) < len(found)
+    named: dict[str, Split] = {}
+    for number, (corpus, split) in enumerate(found, start=1):
+        name = f"{corpus}/{split.name}" if clash else split.name
+        named[f"{name}#{number}" if name in named else name] = split
+    return named
+
+
+def _role(split_name: str) -> str:
+    return next((role for role in ("dev", "test") if split_name.startswith(role)), "train")
+
+
+def _store(pairs: Iterable[Pair], file: Path) -> dict[str, Any]:
+    labels: Counter[str | None] = Counter()
+
+    def counted() -> Iterator[Pair]:
+        for pair in pairs:
+            labels[pair.label] += 1
+            yield pair
+
+    return {"file": file.name, "pairs": write_pairs(file, counted()), "labels": labels}

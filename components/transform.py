@@ -1,0 +1,36 @@
+"""Fits the tokenizer on the training pairs, and finds vectors for its vocabulary."""
+
+import logging
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from keras_nli.components.artifacts import Examples, Vocabulary
+from keras_nli.components.base import Component, Context
+from keras_nli.components.settings import EmbeddingSettings, VocabularySettings
+from keras_nli.files import write_json
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Transform(Component[Vocabulary]):
+    """Dev and test text never reaches the vocabulary."""
+
+    examples: Component[Examples]
+    vocabulary: VocabularySettings = field(default_factory=VocabularySettings)
+    embeddings: EmbeddingSettings = field(default_factory=EmbeddingSettings)
+
+    output_type = Vocabulary
+
+    def execute(self, context: Context) -> None:
+        from keras_nli.text.embeddings import load_embeddings
+
+        tokenizer, vectors = load_embeddings(
+            pairs=context[self.examples].pairs("train"),
+            **self.embeddings.model_dump(),
+            **self.vocabulary.model_dump(),
+        )
+        write_json(context.output / "tokenizer.json", tokenizer.get_config())
+        np.save(context.output / "embeddings.npy", vectors)
+        logger.info("%s tokens, %d dimensions", f"{len(vectors):,}", vectors.shape[1])

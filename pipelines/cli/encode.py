@@ -1,0 +1,69 @@
+"""`keras-nli encode`"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+import numpy as np
+
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.reader import read_sentences
+from keras_nli.files import atomic_path
+from keras_nli.iteration import chunks
+from keras_nli.pipelines.cli.models import model_option, opened
+from keras_nli.pipelines.cli.output import json_option, print_json, progress
+from keras_nli.pipelines.cli.reading import reading_options
+
+
+@click.command()
+@click.argument("texts", metavar="[TEXT]...", nargs=-1)
+@click.option("--input", "source", metavar="FILE", help="One sentence a line, a table, or -.")
+@click.option("--column", metavar="NAME", help="The column to encode, if the input is a table.")
+@click.option("--output", metavar="X.npy", help="Write a (sentences, dimensions) NumPy array.")
+@model_option
+@reading_options
+@json_option
+def command(
+    texts: tuple[str, ...],
+    source: str | None,
+    column: str | None,
+    output: str | None,
+    model: str,
+    reading: ReadOptions,
+    as_json: bool,
+) -> None:
+    """Embed sentences. Line or row i of the output answers sentence i."""
+    if bool(texts) == (source is not None):
+        raise click.UsageError("Give either sentences, each in quotes, or --input FILE.")
+    if output and Path(output).suffix != ".npy":
+        raise click.BadParameter("the name must end in .npy.", param_hint="--output")
+    sentences: Iterable[str] = texts
+    if source is not None:
+        sentences = progress(read_sentences(source, reading, column), "sentences")
+    with opened(model, "encode") as encoder:
+        blocks = map(encoder.encode, chunks(sentences, 4096))
+        if output:
+            _write_npy(output, blocks, dimensions=encoder.encode([]).shape[1])
+            return
+        for vector in (vector for block in blocks for vector in block):
+            if as_json:
+                print_json({"embedding": vector.tolist()})
+            else:
+                click.echo(" ".join(f"{value:.6g}" for value in vector.tolist()))
+
+
+def _write_npy(target: str, blocks: Iterable[np.ndarray], dimensions: int) -> None:
+    """Streams the rows, then corrects the header, in which NumPy leaves room for the count."""
+    with atomic_path(target) as path, path.open("wb") as file:
+
+        def write_header(rows: int) -> None:
+            file.seek(0)
+            header = {"descr": "<f4", "fortran_order": False, "shape": (rows, dimensions)}
+            np.lib.format.write_array_header_1_0(file, header)
+
+        write_header(0)
+        rows = 0
+        for block in blocks:
+            file.write(block.astype("<f4").tobytes())
+            rows += len(block)
+        write_header(rows)

@@ -1,0 +1,107 @@
+"""Recipes: every setting of a run, from a YAML file and from overrides."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from keras_nli.components.settings import (
+    ClassifierSettings,
+    DataSettings,
+    EmbeddingSettings,
+    Settings,
+    TrainingSettings,
+    VocabularySettings,
+)
+from keras_nli.data.corpus import STARTER
+from keras_nli.data.options import ReadOptions
+from keras_nli.errors import InputError, suggestion
+from keras_nli.files import StrPath
+from keras_nli.formats import RECIPE_FORMAT
+from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting, read_recipe, settings_in
+
+
+class Recipe(Settings):
+    format_version: int = RECIPE_FORMAT
+    data: DataSettings = DataSettings()
+    reading: ReadOptions = ReadOptions()
+    vocabulary: VocabularySettings = VocabularySettings()
+    embeddings: EmbeddingSettings = EmbeddingSettings()
+    model: ClassifierSettings = ClassifierSettings()
+    training: TrainingSettings = TrainingSettings()
+
+    def to_yaml(self) -> str:
+        return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+
+def load_recipe(recipe: StrPath, overrides: Mapping[str, Any] | None = None) -> Recipe:
+    """A built-in recipe or a YAML file, with overrides such as `{"model.units": 100}`."""
+    settings = read_recipe(os.fspath(recipe))
+    for key, value in (overrides or {}).items():
+        settings |= settings_in(tuple(key.split(".")), value, "--set", None)
+    _resolve_paths(settings)
+    sources, vectors = settings.get(("data", "sources")), settings.get(("embeddings", "source"))
+    # Trying the toolkit out should not cost a 2 GB download.
+    if sources and sources.value == [STARTER] and vectors and vectors.folder == BUILT_IN:
+        settings["embeddings", "source"] = vectors._replace(value="random")
+    return _validated(settings)
+
+
+def _resolve_paths(settings: dict[Key, Setting]) -> None:
+    """Makes paths absolute, so that a run's `config.yaml` works from any folder."""
+
+    def resolved(value: Any, folder: Path | None) -> Any:
+        if not isinstance(value, str | os.PathLike):
+            return value
+        value = os.fspath(value)
+        if value in (STARTER, "random", "-", "") or folder == BUILT_IN:
+            return value
+        prefix = "tfds:" if value.startswith("tfds:") else ""
+        for base in filter(None, (folder, Path.cwd())):
+            path = base / Path(value.removeprefix(prefix)).expanduser()
+            if path.exists() or any(parent.is_file() for parent in path.parents):  # Inside a zip.
+                return prefix + os.path.normpath(path)
+        return value
+
+    if sources := settings.get(("data", "sources")):
+        listed = sources.value if isinstance(sources.value, list | tuple) else [sources.value]
+        paths = [resolved(source, sources.folder) for source in listed]
+        settings["data", "sources"] = sources._replace(value=paths)
+    if vectors := settings.get(("embeddings", "source")):
+        path = resolved(vectors.value, vectors.folder)
+        settings["embeddings", "source"] = vectors._replace(value=path)
+
+
+def _validated(settings: dict[Key, Setting]) -> Recipe:
+    known = _keys(Recipe)
+    sections: dict[str, Any] = {}
+    for key, setting in settings.items():
+        name = ".".join(key)
+        if name not in known:
+            if any(other.startswith(f"{name}.") for other in known):
+                raise InputError(f"{setting.origin}: '{name}' is a section of keys, not a value.")
+            # A key that is right but for its section is the likeliest slip.
+            misplaced = [other for other in known if other.endswith(f".{key[-1]}")]
+            hint = suggestion(name, misplaced or known)
+            raise InputError(f"{setting.origin}: unknown key '{name}'. {hint}")
+        sections.setdefault(key[0], {})[key[1]] = setting.value
+    try:
+        return Recipe(**sections)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = (str(fault["loc"][0]), str(fault["loc"][-1 if fault["loc"][0] == "model" else 1]))
+        cause = fault["msg"].removeprefix("Value error, ")
+        origin, value = settings[key].origin, settings[key].value
+        raise InputError(f"{origin}: {'.'.join(key)} cannot be {value!r}. {cause}.") from None
+
+
+def _keys(recipe: type[Recipe]) -> list[str]:
+    return [
+        f"{section}.{key}"
+        for section, field in recipe.model_fields.items()
+        if isinstance(field.default, BaseModel)
+        for key in type(field.default).model_fields
+    ]

@@ -1,0 +1,4 @@
+# HBMP with trainable initial states.
+extends: hbmp
+model:
+  architecture: bilstm-ens-train

@@ -1,0 +1,4 @@
+# HBMP with zero initial states.
+extends: hbmp
+model:
+  architecture: bilstm-ens
