@@ -127,11 +127,12 @@ def _joined(label: str) -> str:
 
 def _stem(label: str) -> str:
     """A label without the numbers or the last letter that tell the members of a series apart."""
-    return re.sub(r"\d+|_\w$", "#", _joined(label))
+    return re.sub(r"\d+|(?<=_)[a-z]$", "#", _joined(label))
 
 
 def _typo_advice(label: str, other: str) -> str:
     return (
         f"the label '{label}' looks like a typo of '{other}'. Correct it, merge the two with "
-        f"--label-map '{label}={other}', or keep both with --label-map '{label}={label}'."
+        f"--label-map '{label}={other}', or keep both with "
+        f"--label-map '{label}={label},{other}={other}'."
     )

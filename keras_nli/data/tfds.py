@@ -1,7 +1,9 @@
 """Corpora from TensorFlow Datasets."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -39,7 +41,8 @@ def _prepared_builder(name: str) -> Any:
         builder = tfds.builder(name)
         if not builder.is_prepared():
             logger.info("Downloading and preparing tfds:%s in %s", name, builder.data_dir)
-            builder.download_and_prepare()
+            with redirect_stdout(sys.stderr):
+                builder.download_and_prepare()
     except Exception as error:  # Each dataset's own code runs here, and may raise anything.
         raise InputError(f"Cannot load tfds:{name}: {_cause(error)}") from None
     return builder

@@ -13,7 +13,7 @@ from more_itertools import peekable
 
 from keras_nli.data.columns import Role
 from keras_nli.data.formats.grid import Record, find_header, grid_rows, usual_width
-from keras_nli.data.limits import MAX_ROW_CHARACTERS
+from keras_nli.data.limits import MAX_COLUMNS, MAX_ROW_CHARACTERS, MAX_ROW_LINES
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.rows import BrokenRow, Row
 
@@ -21,6 +21,11 @@ DELIMITERS = "\t,;|"
 SAMPLE_LINES = 1000
 DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
 INSIDE_QUOTES = r'(?:[^"]++|"")*+'
+STRAY_MARK = (
+    "a quotation mark opens a cell but does not close it. Double the marks inside a quoted cell, "
+    "or use --no-quoting if all are part of the text."
+)
+TOO_MANY_CELLS = f"the row has more than the limit of {MAX_COLUMNS:,} cells."
 
 
 def delimited_rows(
@@ -48,7 +53,7 @@ class Dialect:
 
     def __init__(self, delimiter: str) -> None:
         self.delimiter = delimiter
-        self.quoting: bool | None = True
+        self.quoting: bool | None = delimiter != "\t"
         self.width = 0
         gap = re.escape(delimiter)
         cell = rf'(?: *+"{INSIDE_QUOTES}" *+|(?! *+")[^{gap}]*+)'
@@ -63,20 +68,17 @@ class Dialect:
             if '"' in line and self.quoting is not False:
                 cells = self._take_quoted(line, lines)
                 if cells is None and self.delimiter != "\t":
-                    yield BrokenRow(
-                        number,
-                        "a stray quotation mark",
-                        "a quotation mark opens a cell but does not close it. Double the marks "
-                        "inside a quoted cell, or use --no-quoting if all are part of the text.",
-                    )
+                    yield BrokenRow(number, "a stray quotation mark", STRAY_MARK)
                     continue
-            cells = [cell.strip() for cell in cells or line.split(self.delimiter)]
-            if any(cells):
+            cells = [cell.strip() for cell in cells or line.split(self.delimiter, MAX_COLUMNS)]
+            if len(cells) > MAX_COLUMNS:
+                yield BrokenRow(number, "too many cells", TOO_MANY_CELLS)
+            elif any(cells):
                 yield Record(number, cells)
 
     def infer_quoting(self, sample: Sequence[tuple[int, str]]) -> bool | None:
         """CSV is quoted. TSV is if a spreadsheet wrote it, and is not if it is a corpus's own."""
-        if self.delimiter != "\t":
+        if self.delimiter != "\t" or self._has_quoted_header(sample):
             return True
         lines = peekable(sample)
         votes = 0
@@ -90,6 +92,10 @@ class Dialect:
                     list(islice(lines, len(span) - 1))
         return votes > 0 if votes else None
 
+    def _has_quoted_header(self, sample: Sequence[tuple[int, str]]) -> bool:
+        first = sample[0][1] if sample else ""
+        return first.count('"') == 2 * self.width and not any(b for _, b in self._match([first]))
+
     def _take_quoted(self, line: str, rest: "peekable[tuple[int, str]]") -> list[str] | None:
         span = self._span(line, rest)
         # Excel also quotes a cell of a TSV file for holding a comma.
@@ -102,7 +108,8 @@ class Dialect:
         """The lines of the well-quoted row that starts here, if it is one. Consumes nothing."""
         span, size, state = [line], len(line), line
         while not self._complete.fullmatch(state):
-            if size > MAX_ROW_CHARACTERS or not self._unfinished.fullmatch(state):
+            too_long = size > MAX_ROW_CHARACTERS or len(span) >= MAX_ROW_LINES
+            if too_long or not self._unfinished.fullmatch(state):
                 return None
             try:
                 _, following = rest[len(span) - 1]
@@ -118,8 +125,8 @@ class Dialect:
         return span
 
     def _is_whole_row(self, line: str) -> bool:
-        """Tabs, unlike commas, are rare enough in text to be counted on."""
-        return self.delimiter == "\t" and 1 < self.width <= line.count("\t") + 1
+        """Where quoting is in doubt, a line with all its separators is taken at face value."""
+        return not self.quoting and 1 < self.width <= line.count(self.delimiter) + 1
 
     def _match(self, span: Sequence[str]) -> list[tuple[str, str]]:
         """For each cell, its content if it is quoted and its content if it is bare."""
@@ -155,6 +162,7 @@ def _choose_dialect(
         header = find_header(records, roles)
         if header:
             dialect.width = len(header.cells)
-        return (dialect.width, 0) if header else (0, regular)
+            return dialect.width, 0
+        return 0, regular if regular > len(records) / 3 else 0  # Fewer are commas in prose.
 
     return max(map(Dialect, delimiters), key=fit)

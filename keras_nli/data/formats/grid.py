@@ -44,8 +44,9 @@ def grid_rows(
     leading, records = spy(records, HEADER_SEARCH_ROWS)
     whole = [record for record in leading if isinstance(record, Record)]
     header, names = _choose_header(whole, roles, options.header)
-    titles = [record.cells for record in whole if record.line <= header.line and record != header]
-    if any(_filled(cells) >= len(names) for cells in titles):
+    above = [record.cells for record in whole if record.line <= header.line and record != header]
+    titles = [cells for cells in above if _filled(cells) == 1 < len(names)]
+    if any(_filled(cells) >= len(names) for cells in above):
         warnings.warn(f"{name}: ignored the rows above line {header.line}.", InputWarning, 2)
     needed = _needed_width(names, roles)
     named = [role for role in (*roles, label_role(options)) if role.candidates(header.cells)]
