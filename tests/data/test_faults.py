@@ -60,6 +60,12 @@ def test_a_broken_first_line_does_not_hide_the_format(tmp_path):
         assert read(tmp_path, 'label": "neutral"}\n' + JSONL, skip_broken=True) == ROWS
 
 
+def test_a_stray_quotation_mark_is_forgiven_only_above_a_sure_header(tmp_path):
+    assert read(tmp_path, '"Best" pairs\n' + CSV) == ROWS
+    with pytest.raises(InputError, match="line 1: a quotation mark"):
+        read(tmp_path, '"Stop" he said,b,neutral\n' + delimited(ROWS))
+
+
 def test_line_numbers_count_the_lines_inside_quoted_cells(tmp_path):
     with pytest.raises(InputError, match="line 5:"):
         read(tmp_path, delimited([HEADER, ("a\nb\nc", "d", "neutral"), ("short",)]))

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from keras_nli.data.corpus import open_corpus
@@ -80,6 +81,17 @@ print(sorted(pair.label for pair in dev), "tensorflow" in sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout == "['entailment', 'neutral'] False\n", result.stderr
+
+
+def test_a_dataset_of_the_users_own_is_found_by_name(tfds):
+    label = tfds.features.ClassLabel(names=["different", "same"])
+    tfds.dataset_builders.store_as_tfds_dataset(
+        name="own_pairs",
+        version="1.0.0",
+        features=tfds.features.FeaturesDict({"text_a": np.str_, "text_b": np.str_, "label": label}),
+        split_datasets={"validation": [(0, {"text_a": "é", "text_b": "b", "label": 1})]},
+    )
+    assert triples(open_corpus("tfds:own_pairs", ReadOptions())["dev"]) == [("é", "b", "same")]
 
 
 def test_a_failed_download_is_an_input_error(tfds):

@@ -52,8 +52,8 @@ def grid_rows(
     named = [role for role in (*roles, label_role(options)) if role.candidates(header.cells)]
     for record in records:
         if record.line <= header.line:
-            if isinstance(record, BrokenRow) and not header.cells:
-                yield record  # With no header to go by, it may be data and not a title.
+            if isinstance(record, BrokenRow) and not _names_all(header.cells, roles):
+                yield record  # With no sure header below it, it may be data and not a title.
             continue
         if isinstance(record, BrokenRow):
             yield record
