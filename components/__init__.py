@@ -17,6 +17,7 @@ from keras_nli.components.settings import (
     ClassifierSettings,
     DataSettings,
     EmbeddingSettings,
+    GeneratorSettings,
     TrainingSettings,
     VocabularySettings,
 )
@@ -35,6 +36,7 @@ __all__ = [
     "Evaluator",
     "ExampleGen",
     "Examples",
+    "GeneratorSettings",
     "Model",
     "PushedModel",
     "Pusher",

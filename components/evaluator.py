@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from keras_nli.components.artifacts import Evaluation, Examples, Model
 from keras_nli.components.base import Component, Context
 from keras_nli.evaluation.classification import evaluate
+from keras_nli.evaluation.generation import evaluate_generator
 from keras_nli.files import write_json
 
 
@@ -21,9 +22,13 @@ class Evaluator(Component[Evaluation]):
         examples, model = context[self.examples], context[self.model].load()
         metrics = {}
         for name, split in examples.splits.items():
-            if split["role"] != "train":
+            if split["role"] == "train":
+                continue
+            if hasattr(model, "generate"):
+                scores = evaluate_generator(model, examples.split(name))
+            else:
                 # A small dev split that happens to lack a label is not two-label data.
                 fold = not set(split["labels"]) <= set(model.labels)
                 scores = evaluate(model, examples.split(name), fold=fold)
-                metrics[name] = scores | {"synthetic": split["synthetic"]}
+            metrics[name] = scores | {"synthetic": split["synthetic"]}
         write_json(context.output / "metrics.json", metrics)

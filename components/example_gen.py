@@ -41,7 +41,7 @@ class ExampleGen(Component[Examples]):
         for number, (name, split) in enumerate(splits.items()):
             # A lone file is for training, whatever it is called.
             role = _role(split.name) if len(splits) > 1 else "train"
-            entry = _store(split, context.output / f"{number}.jsonl")
+            entry = _store(self._wanted(split), context.output / f"{number}.jsonl")
             if split.skipped:
                 warnings.warn(f"{split.source}: skipped {split.skipped}.", InputWarning, 1)
             if entry["pairs"]:
@@ -50,8 +50,9 @@ class ExampleGen(Component[Examples]):
                 manifest[name if len(splits) > 1 else "train"] = entry
         roles = {entry["role"] for entry in manifest.values()}
         if "train" not in roles:
+            kind = " or ".join(self.data.labels or ["labelled"])
             raise InputError(
-                f"There are no labelled training pairs in {', '.join(self.data.sources)}. "
+                f"There are no {kind} training pairs in {', '.join(self.data.sources)}. "
                 "A training file's name says 'train', or at least not 'dev' or 'test'."
             )
         if "dev" not in roles:
@@ -59,6 +60,16 @@ class ExampleGen(Component[Examples]):
         write_json(context.output / "splits.json", manifest)
         for name, entry in manifest.items():
             logger.info("%s: %s pairs from %s", name, f"{entry['pairs']:,}", entry["source"])
+
+    def _wanted(self, split: Split) -> Iterator[Pair]:
+        others = 0
+        for pair in split:
+            if self.data.labels is None or pair.label in self.data.labels:
+                yield pair
+            else:
+                others += 1
+        if others:
+            logger.info("%s: left out %s pairs, by data.labels", split.source, f"{others:,}")
 
     def _hold_out(self, manifest: Manifest, folder: Path) -> None:
         training = [entry for entry in manifest.values() if entry["role"] == "train"]

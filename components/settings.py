@@ -1,8 +1,11 @@
 """The typed settings of the steps, which are also the sections of a recipe."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from keras_nli.architectures import ENCODERS, GENERATORS, look_up
 
 
 def _not_boolean(value: Any) -> Any:
@@ -10,6 +13,14 @@ def _not_boolean(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("Input should be a number")
     return value
+
+
+def _one_of(catalogue: Mapping[str, object]) -> AfterValidator:
+    def check(architecture: str) -> str:
+        look_up(catalogue, architecture)
+        return architecture
+
+    return AfterValidator(check)
 
 
 Count = Annotated[int, BeforeValidator(_not_boolean), Field(ge=0)]
@@ -26,6 +37,7 @@ class Settings(BaseModel):
 
 class DataSettings(Settings):
     sources: tuple[str, ...] = ()
+    labels: tuple[str, ...] | None = None
     dev_fraction: Annotated[Rate, Field(gt=0)] = 0.1
     seed: Seed = 0
 
@@ -49,12 +61,17 @@ class ModelSettings(Settings):
 
 
 class ClassifierSettings(ModelSettings):
-    architecture: Literal[
-        "hbmp", "bilstm-ens", "bilstm-ens-train", "bilstm-ens-tied", "bilstm-stack", "infersent"
-    ] = "hbmp"
+    architecture: Annotated[str, _one_of(ENCODERS)] = "hbmp"
     units: Size | None = None
     hidden_units: Size = 600
     dropout: Rate = 0.1
+
+
+class GeneratorSettings(ModelSettings):
+    architecture: Annotated[str, _one_of(GENERATORS)] = "reslstm"
+    units: Size = 300
+    dropout: Rate = 0.5
+    copy_words: bool = False
 
 
 class TrainingSettings(Settings):

@@ -6,7 +6,7 @@ from typing import Any
 
 from keras_nli.components.artifacts import Examples, Model, Vocabulary
 from keras_nli.components.base import Component, Context
-from keras_nli.components.settings import ClassifierSettings, TrainingSettings
+from keras_nli.components.settings import ClassifierSettings, GeneratorSettings, TrainingSettings
 from keras_nli.files import write_json
 from keras_nli.formats import MODEL_FILE
 
@@ -19,7 +19,7 @@ class Trainer(Component[Model]):
 
     examples: Component[Examples]
     vocabulary: Component[Vocabulary]
-    model: ClassifierSettings = field(default_factory=ClassifierSettings)
+    model: ClassifierSettings | GeneratorSettings = field(default_factory=ClassifierSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
 
     output_type = Model
@@ -46,6 +46,7 @@ class Trainer(Component[Model]):
             decay=training.decay,
             min_learning_rate=training.min_learning_rate,
             patience=training.patience,
+            keep_best="val_loss" if isinstance(self.model, GeneratorSettings) else "val_accuracy",
         )
         history = model.fit(
             model.dataset(examples.pairs("train"), training.batch_size, seed=training.seed),
@@ -57,17 +58,20 @@ class Trainer(Component[Model]):
             verbose=0,
         )
         # A copy has no optimiser, whose state is twice the size of the weights.
-        model.copy().save(context.output / MODEL_FILE)
+        model.clone().save(context.output / MODEL_FILE)
         write_json(context.output / "history.json", history.history)
 
 
-def _build(settings: ClassifierSettings, vocabulary: Vocabulary, labels: tuple[str, ...]) -> Any:
-    from keras_nli.models import NLIClassifier, SentenceEncoder
+def _build(
+    settings: ClassifierSettings | GeneratorSettings,
+    vocabulary: Vocabulary,
+    labels: tuple[str, ...],
+) -> Any:
+    from keras_nli.models import EntailmentGenerator, NLIClassifier, SentenceEncoder
 
-    head = {"hidden_units", "dropout"}
-    encoder = SentenceEncoder(
-        vocabulary.tokenizer(),
-        embeddings=vocabulary.embeddings(),
-        **settings.model_dump(exclude=head),
-    )
-    return NLIClassifier(encoder, labels, **settings.model_dump(include=head))
+    arguments = settings.model_dump()
+    arguments |= {"tokenizer": vocabulary.tokenizer(), "embeddings": vocabulary.embeddings()}
+    if isinstance(settings, GeneratorSettings):
+        return EntailmentGenerator(**arguments)
+    head = {name: arguments.pop(name) for name in ("hidden_units", "dropout")}
+    return NLIClassifier(SentenceEncoder(**arguments), labels, **head)

@@ -6,24 +6,32 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from keras_nli.data.pairs import Pair as Pair
     from keras_nli.data.reader import read_pairs as read_pairs
+    from keras_nli.decoding.hypotheses import Hypothesis as Hypothesis
     from keras_nli.errors import InputError as InputError
     from keras_nli.errors import InputWarning as InputWarning
     from keras_nli.evaluation.classification import evaluate as evaluate
+    from keras_nli.evaluation.ebr import Judge as Judge
+    from keras_nli.evaluation.ebr import ebr as ebr
     from keras_nli.export.saved_model import export_saved_model as export_saved_model
     from keras_nli.models.classifier import NLIClassifier as NLIClassifier
     from keras_nli.models.encoder import SentenceEncoder as SentenceEncoder
+    from keras_nli.models.generator import EntailmentGenerator as EntailmentGenerator
     from keras_nli.models.loading import load as load
     from keras_nli.text.embeddings import load_embeddings as load_embeddings
     from keras_nli.text.tokenizer import Tokenizer as Tokenizer
     from keras_nli.training.callbacks import paper_callbacks as paper_callbacks
 
 _HOMES = {
+    "EntailmentGenerator": "models.generator",
+    "Hypothesis": "decoding.hypotheses",
     "InputError": "errors",
     "InputWarning": "errors",
+    "Judge": "evaluation.ebr",
     "NLIClassifier": "models.classifier",
     "Pair": "data.pairs",
     "SentenceEncoder": "models.encoder",
     "Tokenizer": "text.tokenizer",
+    "ebr": "evaluation.ebr",
     "evaluate": "evaluation.classification",
     "export_saved_model": "export.saved_model",
     "load": "models.loading",

@@ -27,6 +27,21 @@ ENCODERS = {
     "infersent": Wiring(depth=1, default_units=2048),
 }
 
+
+@dataclass(frozen=True)
+class Seq2Seq:
+    """How a generator's two-layer encoder and decoder are connected."""
+
+    residual: bool = False
+    bidirectional: bool = False  # The encoder only.
+
+
+GENERATORS = {
+    "reslstm": Seq2Seq(residual=True),
+    "kolesnyk": Seq2Seq(),
+    "bilstm-seq2seq": Seq2Seq(bidirectional=True),
+}
+
 Description = TypeVar("Description")
 
 

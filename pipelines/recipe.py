@@ -8,10 +8,12 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from keras_nli.architectures import ENCODERS, GENERATORS
 from keras_nli.components.settings import (
     ClassifierSettings,
     DataSettings,
     EmbeddingSettings,
+    GeneratorSettings,
     Settings,
     TrainingSettings,
     VocabularySettings,
@@ -30,7 +32,7 @@ class Recipe(Settings):
     reading: ReadOptions = ReadOptions()
     vocabulary: VocabularySettings = VocabularySettings()
     embeddings: EmbeddingSettings = EmbeddingSettings()
-    model: ClassifierSettings = ClassifierSettings()
+    model: ClassifierSettings | GeneratorSettings = ClassifierSettings()
     training: TrainingSettings = TrainingSettings()
 
     def to_yaml(self) -> str:
@@ -76,32 +78,35 @@ def _resolve_paths(settings: dict[Key, Setting]) -> None:
 
 
 def _validated(settings: dict[Key, Setting]) -> Recipe:
-    known = _keys(Recipe)
-    sections: dict[str, Any] = {}
+    types = _section_types(settings.get(("model", "architecture")))
+    known = [f"{section}.{name}" for section in types for name in types[section].model_fields]
+    sections: dict[str, Any] = {section: {} for section in types}
     for key, setting in settings.items():
-        name = ".".join(key)
+        if (name := ".".join(key)) in types:
+            raise InputError(f"{setting.origin}: '{name}' is a section of keys, not a value.")
         if name not in known:
-            if any(other.startswith(f"{name}.") for other in known):
-                raise InputError(f"{setting.origin}: '{name}' is a section of keys, not a value.")
             # A key that is right but for its section is the likeliest slip.
             misplaced = [other for other in known if other.endswith(f".{key[-1]}")]
             hint = suggestion(name, misplaced or known)
             raise InputError(f"{setting.origin}: unknown key '{name}'. {hint}")
-        sections.setdefault(key[0], {})[key[1]] = setting.value
-    try:
-        return Recipe(**sections)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = (str(fault["loc"][0]), str(fault["loc"][-1 if fault["loc"][0] == "model" else 1]))
-        cause = fault["msg"].removeprefix("Value error, ")
-        origin, value = settings[key].origin, settings[key].value
-        raise InputError(f"{origin}: {'.'.join(key)} cannot be {value!r}. {cause}.") from None
+        sections[key[0]][key[1]] = setting.value
+    for section, values in sections.items():
+        try:
+            sections[section] = types[section](**values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name, cause = str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
+            value, origin, _ = settings[section, name]
+            raise InputError(f"{origin}: {section}.{name} cannot be {value!r}. {cause}.") from None
+    return Recipe(**sections)
 
 
-def _keys(recipe: type[Recipe]) -> list[str]:
-    return [
-        f"{section}.{key}"
-        for section, field in recipe.model_fields.items()
-        if isinstance(field.default, BaseModel)
-        for key in type(field.default).model_fields
-    ]
+def _section_types(architecture: Setting | None) -> dict[str, type[BaseModel]]:
+    """The keys under `model` depend on whether it is a classifier or a generator."""
+    defaults = {section: field.default for section, field in Recipe.model_fields.items()}
+    types = {name: type(value) for name, value in defaults.items() if isinstance(value, BaseModel)}
+    name = str(architecture.value) if architecture else "hbmp"
+    if architecture and name not in ENCODERS | GENERATORS:
+        hint = suggestion(name, ENCODERS | GENERATORS)
+        raise InputError(f"{architecture.origin}: unknown architecture '{name}'. {hint}")
+    return types | {"model": GeneratorSettings if name in GENERATORS else ClassifierSettings}

@@ -5,12 +5,13 @@ from math import ceil
 
 import numpy as np
 import tensorflow as tf
+from more_itertools import chunked
 
 from keras_nli.data.pairs import Pair
-from keras_nli.iteration import chunks
 from keras_nli.text.words import as_tensor
 
 SHUFFLE_BUFFER = 1_000_000  # Pairs: all of SNLI and MultiNLI together.
+BATCHES_IN_WINDOW = 16
 TOKENS_AT_ONCE = 4096
 
 
@@ -39,7 +40,7 @@ def batch_stream(
 
     def columns() -> Iterator[tuple[tf.Tensor, tf.Tensor, tuple[int, ...]]]:
         # Crossing from Python to TensorFlow costs the same for one row as for a thousand.
-        for chunk in chunks(rows(), 1024):
+        for chunk in chunked(rows(), 1024):
             premises, hypotheses, labels = zip(*chunk, strict=True)
             yield as_tensor(premises), as_tensor(hypotheses), labels
 
@@ -50,6 +51,19 @@ def batch_stream(
     # A known length gives the progress bar its ETA.
     length = tf.data.experimental.assert_cardinality(ceil(size / batch_size))
     return dataset.batch(batch_size).apply(length)
+
+
+def group_by_length(batches: tf.data.Dataset, batch_size: int, seed: int | None) -> tf.data.Dataset:
+    """Redraws shuffled batches so that each holds hypotheses of like length, in random order."""
+
+    def regroup(*columns: tf.Tensor) -> tf.data.Dataset:
+        order = tf.argsort(tf.strings.length(columns[1]), stable=True)
+        ordered = tuple(tf.gather(column, order) for column in columns)
+        return tf.data.Dataset.from_tensor_slices(ordered).batch(batch_size)
+
+    windows = batches.rebatch(batch_size * BATCHES_IN_WINDOW)
+    regrouped = windows.flat_map(regroup).shuffle(4 * BATCHES_IN_WINDOW, seed=seed)
+    return regrouped.apply(tf.data.experimental.assert_cardinality(batches.cardinality()))
 
 
 def batches_by_length(lengths: np.ndarray, budget: int = TOKENS_AT_ONCE) -> Iterator[np.ndarray]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
+from more_itertools import chunked
 
 from keras_nli.data.labels import NOT_ENTAILMENT, STANDARD_LABELS
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.evaluation.intervals import IntervalMethod, resampled_interval
-from keras_nli.iteration import chunks
 
 Outcomes = Counter[tuple[str, str]]  # Pairs by gold label and predicted label.
 
@@ -67,7 +67,7 @@ def evaluate(
 def _outcomes(model: Classifier, pairs: Iterable[Pair]) -> Outcomes:
     outcomes: Outcomes = Counter()
     unlabelled = 0
-    for chunk in chunks(pairs, 4096):
+    for chunk in chunked(pairs, 4096):
         labelled = [pair for pair in chunk if pair.label is not None]
         unlabelled += len(chunk) - len(labelled)
         best = model.classify([p.premise for p in labelled], [p.hypothesis for p in labelled])

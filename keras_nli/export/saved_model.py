@@ -5,10 +5,11 @@ from pathlib import Path
 
 import tensorflow as tf
 
+from keras_nli.decoding.writer import LENGTH_PENALTY
 from keras_nli.errors import InputError
 from keras_nli.export.versions import new_version
 from keras_nli.files import StrPath
-from keras_nli.models import NLIClassifier, SentenceEncoder
+from keras_nli.models import EntailmentGenerator, NLIClassifier, SentenceEncoder
 from keras_nli.models.base import TextModel
 
 Signature = Callable[..., dict[str, tf.Tensor]]
@@ -23,7 +24,7 @@ def export_saved_model(model: TextModel, folder: StrPath) -> Path:
 
 def write_saved_model(model: TextModel, path: Path) -> None:
     # Stock LSTM layers traced on a GPU would tie the export to cuDNN.
-    model = model.copy(lstm_path="packed")
+    model = model.clone(lstm_path="packed")
     # Tracking only these, not the Keras model, stores each weight once.
     root = tf.Module()
     root.weights = [weight.value for weight in model.weights]
@@ -37,6 +38,8 @@ def _signatures(model: TextModel) -> dict[str, Signature]:
         return {"serving_default": _classify(model), "encode": _encode(model.encoder)}
     if isinstance(model, SentenceEncoder):
         return dict.fromkeys(["serving_default", "encode"], _encode(model))
+    if isinstance(model, EntailmentGenerator):
+        return {"serving_default": _generate(model)}
     raise InputError(f"Cannot export a {type(model).__name__}.")
 
 
@@ -60,6 +63,16 @@ def _encode(encoder: SentenceEncoder) -> Signature:
         return {"embedding": tf.cast(encoder(encoder.tokenizer(text), training=False), tf.float32)}
 
     return encode
+
+
+def _generate(model: EntailmentGenerator) -> Signature:
+    @_takes_strings("premise")
+    def generate(premise: tf.Tensor) -> dict[str, tf.Tensor]:
+        greedy = model.writer.beams_in_graph(premise, tf.constant(1), tf.constant(LENGTH_PENALTY))
+        hypotheses, scores = (tf.ensure_shape(output, [None, 1]) for output in greedy)
+        return {"hypotheses": hypotheses, "scores": scores}
+
+    return generate
 
 
 def _takes_strings(*names: str) -> Callable[[Signature], Signature]:

@@ -22,6 +22,12 @@ class Batch(Protocol):
     def words(self, embeddings: Tensor) -> Tokens:
         """Takes in (batch, tokens, width) vectors that are equal wherever the token ids are."""
 
+    def tokens(self, vectors: Tensor) -> Tokens:
+        """Takes in any (batch, tokens, width) vectors."""
+
+    def padded(self, tokens: Tokens) -> Tensor:
+        """(batch, tokens, width) vectors, zero at the padding."""
+
     def run(
         self, lstm: keras.layers.LSTM, inputs: Tokens, state: State | None
     ) -> tuple[Tokens, State]:
@@ -43,6 +49,12 @@ class PaddedBatch:
 
     def words(self, embeddings: Tensor) -> Tokens:
         return embeddings
+
+    def tokens(self, vectors: Tensor) -> Tokens:
+        return vectors
+
+    def padded(self, tokens: Tokens) -> Tensor:
+        return ops.where(self.mask[:, :, None], tokens, 0.0)
 
     def run(
         self, lstm: keras.layers.LSTM, inputs: Tokens, state: State | None
@@ -79,7 +91,7 @@ def make_lstm(units: int, *, backwards: bool = False, **kwargs: Any) -> keras.la
     def uniform() -> keras.initializers.Initializer:
         return keras.initializers.RandomUniform(-(units**-0.5), units**-0.5)
 
-    return keras.layers.LSTM(
+    lstm = keras.layers.LSTM(
         units,
         go_backwards=backwards,
         return_sequences=True,
@@ -89,6 +101,8 @@ def make_lstm(units: int, *, backwards: bool = False, **kwargs: Any) -> keras.la
         unit_forget_bias=False,
         **kwargs,
     )
+    lstm.supports_masking = True  # It obeys a mask either way, but Keras 3.16 warns that it cannot.
+    return lstm
 
 
 def resolve_path(path: LSTMPath) -> Literal["packed", "stock"]:

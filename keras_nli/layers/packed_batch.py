@@ -48,6 +48,17 @@ class PackedBatch:
         first = tf.math.unsorted_segment_min(self.position, index, tf.size(distinct))
         return PackedTokens(_take(tf.reshape(embeddings, [-1, embeddings.shape[-1]]), first), index)
 
+    def tokens(self, vectors: tf.Tensor) -> PackedTokens:
+        flat = tf.reshape(vectors, [-1, vectors.shape[-1]])
+        return PackedTokens(_take(flat, self.position), self.identity)
+
+    def padded(self, tokens: PackedTokens) -> tf.Tensor:
+        width = tokens.vectors.shape[-1]
+        flat = tf.scatter_nd(
+            self.position[:, None], _take(*tokens), [tf.size(self.token_ids), width]
+        )
+        return tf.reshape(flat, [*tf.unstack(tf.shape(self.token_ids)), width])
+
     def run(
         self, lstm: keras.layers.LSTM, inputs: PackedTokens, state: State | None
     ) -> tuple[PackedTokens, State]:

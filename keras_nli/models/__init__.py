@@ -2,5 +2,6 @@
 
 from keras_nli.models.classifier import NLIClassifier
 from keras_nli.models.encoder import SentenceEncoder
+from keras_nli.models.generator import EntailmentGenerator
 
-__all__ = ["NLIClassifier", "SentenceEncoder"]
+__all__ = ["EntailmentGenerator", "NLIClassifier", "SentenceEncoder"]

@@ -65,17 +65,16 @@ class TextModel(keras.Model):
             model.trainable = False
         return model
 
-    def copy(self, lstm_path: LSTMPath | None = None) -> Self:
+    def clone(self, lstm_path: LSTMPath | None = None) -> Self:
         """The same weights in a new, uncompiled model, on another LSTM path if one is named."""
         config = self.get_config()
         if lstm_path:
-            (config["encoder"]["config"] if "encoder" in config else config)["lstm_path"] = (
-                lstm_path
-            )
-        copy = self.from_config(config)
-        for target, source in zip(copy.weights, self.weights, strict=True):
+            owner = config["encoder"]["config"] if "encoder" in config else config
+            owner["lstm_path"] = lstm_path
+        clone = self.from_config(config)
+        for target, source in zip(clone.weights, self.weights, strict=True):
             target.assign(source)
-        return copy
+        return clone
 
 
 def make_embedding(

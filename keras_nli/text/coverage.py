@@ -7,9 +7,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
+from more_itertools import chunked
 
 from keras_nli.errors import InputWarning
-from keras_nli.iteration import chunks
 from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.vocabulary import UNKNOWN
 
@@ -52,7 +52,7 @@ def checked_lengths(tokenizer: Tokenizer, texts: Iterable[str]) -> np.ndarray:
     lengths = [np.zeros(0, np.int32)]
     with coverage_warnings() as tally:
         tally.max_tokens = tokenizer.max_tokens
-        for chunk in chunks(texts, 4096):
+        for chunk in chunked(texts, 4096):
             ids = tokenizer.ids(chunk)
             uncut = np.diff(ids.row_splits.numpy())
             tally.cut += int((uncut > tokenizer.max_tokens).sum())

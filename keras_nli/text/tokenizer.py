@@ -9,7 +9,7 @@ import tensorflow_text as tf_text
 
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError
-from keras_nli.text.vocabulary import PAD, RESERVED, UNKNOWN, count_words, frequent_words
+from keras_nli.text.vocabulary import RESERVED, UNKNOWN, count_words, frequent_words
 from keras_nli.text.words import Texts, as_tensor, fold_case, split_words, strip_accents
 
 MAX_TOKENS = 512
@@ -95,10 +95,10 @@ class Tokenizer:
         return cls(tokens, wordpiece=config["wordpiece"], max_tokens=config["max_tokens"])
 
 
-def pad(ids: tf.RaggedTensor) -> tf.Tensor:
-    """(texts, tokens), at least one token wide even when every text is empty."""
-    width = tf.maximum(ids.bounding_shape(axis=1), 1)
-    return tf.ensure_shape(ids.to_tensor(PAD, shape=[ids.nrows(), width]), [None, None])
+def pad(tokens: tf.RaggedTensor) -> tf.Tensor:
+    """(texts, tokens), filled with zeros or empty strings, and at least one token wide."""
+    width = tf.maximum(tokens.bounding_shape(axis=1), 1)
+    return tf.ensure_shape(tokens.to_tensor(shape=[tokens.nrows(), width]), [None, None])
 
 
 def _check(vocabulary: tuple[str, ...], max_tokens: int) -> None:

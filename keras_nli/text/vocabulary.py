@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from more_itertools import chunked
+
 from keras_nli.data.pairs import Pair
-from keras_nli.iteration import chunks
 from keras_nli.text.words import fold_case, split_words
 
 # No text can produce these: brackets are split off, and letters are lower-cased.
@@ -18,7 +19,7 @@ VECTOR_SCALE = 0.4
 def count_words(pairs: Iterable[Pair]) -> Counter[str]:
     counts: Counter[bytes] = Counter()
     sentences = (sentence for pair in pairs for sentence in (pair.premise, pair.hypothesis))
-    for chunk in chunks(sentences, 10_000):
+    for chunk in chunked(sentences, 10_000):
         counts.update(fold_case(split_words(chunk)).flat_values.numpy())
     return Counter({word.decode(): count for word, count in counts.items() if _is_token(word)})
 

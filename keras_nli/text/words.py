@@ -1,13 +1,14 @@
 """Splits text into words with TensorFlow ops, so that Python and a SavedModel split alike."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import tensorflow as tf
 import tensorflow_text as tf_text
 
 from keras_nli.errors import InputError
 
-Texts = Iterable[str] | tf.Tensor
+Texts: TypeAlias = Iterable[str] | tf.Tensor
 
 _APOSTROPHES = r"[\x{2018}-\x{201B}\x{02BC}\x{00B4}\x{2032}`]"
 _QUOTES = r"[\x{201C}-\x{201F}\x{00AB}\x{00BB}]"

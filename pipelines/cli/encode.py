@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 import numpy as np
+from more_itertools import chunked
 
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.reader import read_sentences
 from keras_nli.files import atomic_path
-from keras_nli.iteration import chunks
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, print_json, progress
 from keras_nli.pipelines.cli.reading import reading_options
@@ -41,7 +41,7 @@ def command(
     if source is not None:
         sentences = progress(read_sentences(source, reading, column), "sentences")
     with opened(model, "encode") as encoder:
-        blocks = map(encoder.encode, chunks(sentences, 4096))
+        blocks = map(encoder.encode, chunked(sentences, 4096))
         if output:
             _write_npy(output, blocks, dimensions=encoder.encode([]).shape[1])
             return

@@ -11,7 +11,17 @@ import click
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.pipelines.cli.noise import silence_tensorflow
 
-COMMANDS = ("train", "predict", "encode", "evaluate", "ebr", "export", "inspect", "convert")
+COMMANDS = (
+    "train",
+    "predict",
+    "encode",
+    "generate",
+    "evaluate",
+    "ebr",
+    "export",
+    "inspect",
+    "convert",
+)
 USER_FAULT = 2
 INTERRUPTED = 130
 

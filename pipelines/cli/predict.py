@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
+from more_itertools import chunked
 
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.pairs import Pair
 from keras_nli.data.reader import read_items
 from keras_nli.data.writers import write_table
-from keras_nli.iteration import chunks
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, percent, print_json, progress
 from keras_nli.pipelines.cli.reading import reading_options
@@ -59,7 +59,7 @@ def command(
 
 
 def _predictions(classifier: Any, pairs: Iterable[Pair]) -> Iterator[Prediction]:
-    for chunk in chunks(pairs, 2048):
+    for chunk in chunked(pairs, 2048):
         rows = classifier.classify([p.premise for p in chunk], [p.hypothesis for p in chunk])
         for pair, row in zip(chunk, rows.tolist(), strict=True):
             probabilities = dict(zip(classifier.labels, row, strict=True))

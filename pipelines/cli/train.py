@@ -1,6 +1,5 @@
 """`keras-nli train`"""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +8,13 @@ import yaml
 
 from keras_nli.components import Evaluation, PushedModel
 from keras_nli.data.options import ReadOptions
+from keras_nli.pipelines.cli.ebr import print_ebr
 from keras_nli.pipelines.cli.evaluate import print_scores
 from keras_nli.pipelines.cli.output import json_option, print_json
 from keras_nli.pipelines.cli.reading import reading_options
 from keras_nli.pipelines.recipe import load_recipe
 from keras_nli.pipelines.recipe_files import built_in_names
 from keras_nli.pipelines.training import train
-
-logger = logging.getLogger(__name__)
 
 
 def _parse_overrides(_: click.Context, __: click.Parameter, items: tuple[str, ...]) -> Any:
@@ -74,6 +72,12 @@ def command(
         print_json({"metrics": metrics, "steps": steps, "export": str(export)})
         return
     for split, scores in metrics.items():
-        print_scores(split, scores)
+        (print_scores if "accuracy" in scores else _print_generation)(split, scores)
         click.echo()
     click.echo(f"Model:      {run.folder}\nSavedModel: {export}")
+
+
+def _print_generation(split: str, scores: dict[str, Any]) -> None:
+    pairs = f"{scores['pairs']:,} {'synthetic ' * scores['synthetic']}pairs"
+    click.echo(f"{split}: perplexity {scores['perplexity']:.2f} on {pairs}\n")
+    print_ebr(scores)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from keras_nli.evaluation.ebr.wordnet import DERIVATION, HYPERNYM, Synset, WordNet
-from keras_nli.evaluation.ebr.words import Word
+from keras_nli.text.english import Word
 
 Relation = Literal["same", "synonym", "derivation", "hypernym"]
 CLOSEST_FIRST = get_args(Relation)

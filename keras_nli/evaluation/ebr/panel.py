@@ -12,7 +12,7 @@ from keras_nli.evaluation.cross_encoder import CrossEncoder
 from keras_nli.evaluation.ebr.classic import KINDS, WordNetChoice, open_lexicon, shipped_judges
 from keras_nli.evaluation.ebr.judge import Judge
 from keras_nli.evaluation.ebr.neural import NeuralJudge
-from keras_nli.evaluation.ebr.words import split_words
+from keras_nli.text.english import split_words
 
 Verdicts = dict[str, NDArray[np.bool_]]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from keras_nli.data.pairs import Pair
-from keras_nli.evaluation.ebr.words import split_words
+from keras_nli.text.english import split_words
 
 
 def surface_figures(pairs: Sequence[Pair]) -> dict[str, float]:

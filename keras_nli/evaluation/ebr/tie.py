@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from keras_nli.data.pairs import Pair
 from keras_nli.evaluation.ebr.costs import Costs, Features
 from keras_nli.evaluation.ebr.lexicon import Lexicon
-from keras_nli.evaluation.ebr.words import Word, content_words, negated_positions, split_words
+from keras_nli.text.english import Word, content_words, negated_positions, split_words
 
 BIGRAM_WINDOW = 4
 PENALTY = 1.0

@@ -4,7 +4,7 @@ from keras_nli.errors import InputError
 from keras_nli.evaluation.ebr import wordnet
 from keras_nli.evaluation.ebr.lexicon import Lexicon
 from keras_nli.evaluation.ebr.wordnet import WordNet, installed_wordnet
-from keras_nli.evaluation.ebr.words import split_words
+from keras_nli.text.english import split_words
 from tests.evaluation.ebr.tiny_wordnet import write_tiny_wordnet
 
 

@@ -1,6 +1,7 @@
-"""English sentences as the judges see them: words with a stem and a class.
+"""English sentences as words with a stem and a class, for comparing what they say.
 
-The models' tokenizer is no use here: it needs TensorFlow, and a change to it must not move a score.
+The models' tokenizer is no use here: it needs TensorFlow, and a change to it must not move an EBR
+score. A change here does, so it calls for refitting the judges under a new version.
 """
 
 import re

@@ -1,6 +1,6 @@
 import pytest
 
-from keras_nli.evaluation.ebr.words import content_words, negated_positions, split_words
+from keras_nli.text.english import content_words, negated_positions, split_words
 
 
 @pytest.mark.parametrize(

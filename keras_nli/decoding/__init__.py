@@ -1,0 +1,1 @@
+"""From a next-token function to sentences: search, guidance and selection."""

@@ -1,0 +1,39 @@
+"""A generator's loss and metric, of ids (batch, tokens) and logits (batch, tokens, words)."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from keras_nli.layers.batches import Tensor
+
+
+@keras.saving.register_keras_serializable("keras_nli")
+class SentenceLoss(keras.losses.Loss):
+    """Cross-entropy, summed over a hypothesis's tokens and averaged over the batch."""
+
+    def call(self, y_true: Tensor, y_pred: Tensor) -> Tensor:
+        return ops.sum(_token_losses(y_true, y_pred), axis=-1)
+
+
+@keras.saving.register_keras_serializable("keras_nli")
+class Perplexity(keras.metrics.Metric):
+    """The exponential of the mean cross-entropy of a token, the end marker included."""
+
+    def __init__(self, name: str = "perplexity", **kwargs: Any) -> None:
+        super().__init__(name=name, **kwargs)
+        self.total = self.add_variable((), "zeros", name="total")
+        self.tokens = self.add_variable((), "zeros", name="tokens")
+
+    def update_state(self, y_true: Tensor, y_pred: Tensor, sample_weight: Any = None) -> None:
+        self.total.assign_add(ops.sum(_token_losses(y_true, y_pred)))
+        self.tokens.assign_add(ops.cast(ops.count_nonzero(y_true), self.dtype))
+
+    def result(self) -> Tensor:
+        return ops.exp(ops.divide_no_nan(self.total, self.tokens))
+
+
+def _token_losses(ids: Tensor, logits: Tensor) -> Tensor:
+    """(batch, tokens), zero at the padding."""
+    losses = ops.sparse_categorical_crossentropy(ids, logits, from_logits=True)
+    return ops.where(ops.equal(ids, 0), 0.0, losses)

@@ -1,0 +1,98 @@
+"""`keras-nli generate`"""
+
+import logging
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import Any
+
+import click
+from more_itertools import chunked
+
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.reader import read_sentences
+from keras_nli.decoding.hypotheses import Hypothesis
+from keras_nli.pipelines.cli.models import model_option, opened
+from keras_nli.pipelines.cli.output import json_option, print_json, progress
+from keras_nli.pipelines.cli.reading import reading_options
+
+logger = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("premise", required=False)
+@click.option(
+    "--input", "source", metavar="FILE", help="One premise a line, a file of pairs, or -."
+)
+@click.option("-n", type=int, default=1, help="How many different hypotheses for each premise.")
+@click.option("--about", metavar="WORD", help="Only hypotheses that contain this word or phrase.")
+@click.option("--question", metavar="Q", help="Only hypotheses that answer this wh-question.")
+@click.option("--classifier", metavar="MODEL", help="Rank and filter the candidates with this.")
+@click.option("--min-entailment", type=float, help="The classifier's threshold.  [default: 0.5]")
+@click.option(
+    "--chain", type=int, default=1, metavar="K", help="Feed each hypothesis back, K times."
+)
+@click.option(
+    "--decoding",
+    type=click.Choice(["auto", "greedy", "beam", "sample"]),
+    help="By default greedy for one unguided hypothesis, and otherwise beam.",
+)
+@click.option("--beam-width", type=int, help="Beams or samples at the first try.")
+@click.option("--length-penalty", type=float, help="More favours longer sentences.  [default: 1]")
+@click.option("--temperature", type=float, help="For sampling.  [default: 1]")
+@click.option("--seed", type=int, help="For sampling.  [default: 0]")
+@model_option
+@reading_options
+@json_option
+def command(
+    premise: str | None,
+    source: str | None,
+    model: str,
+    classifier: str | None,
+    reading: ReadOptions,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Generate sentences that a premise entails.
+
+    With --input, line i of the output answers premise i, with tabs between its hypotheses.
+    """
+    if (premise is None) == (source is None):
+        raise click.UsageError("Give either a premise, in quotes, or --input FILE.")
+    if flags["min_entailment"] is not None and classifier is None:
+        raise click.UsageError("--min-entailment needs --classifier.")
+    if flags["decoding"] != "sample" and flags["temperature"] is not None:
+        raise click.UsageError("--temperature needs --decoding sample.")
+    premises: Iterable[str] = [premise or ""]
+    if source is not None:
+        premises = progress(read_sentences(source, reading, "premise"), "premises")
+    options = {name: value for name, value in flags.items() if value is not None}
+    none = few = 0
+    with ExitStack() as stack:
+        generator = stack.enter_context(opened(model, "generate"))
+        if classifier is not None:
+            options["classifier"] = stack.enter_context(opened(classifier, "classify"))
+        for chunk in chunked(premises, 1024):
+            for text, found in zip(chunk, generator.generate(chunk, **options), strict=True):
+                _print(text, found, as_json, one_line=source is not None)
+                none += not found
+                few += 0 < len(found) < options["n"] * options["chain"]
+    _report_shortfall(none, few, options.get("about"))
+
+
+def _print(premise: str, found: list[Hypothesis], as_json: bool, one_line: bool) -> None:
+    if as_json:
+        hypotheses = [{k: v for k, v in vars(h).items() if v is not None} for h in found]
+        print_json({"premise": premise, "hypotheses": hypotheses})
+    elif found or one_line:
+        click.echo(("\t" if one_line else "\n").join(hypothesis.text for hypothesis in found))
+
+
+def _report_shortfall(none: int, few: int, about: str | None) -> None:
+    def premises(count: int) -> str:
+        return "1 premise" if count == 1 else f"{count:,} premises"
+
+    if none:
+        subject = f" with '{about}'" if about else ""
+        logger.warning("Found no hypothesis%s for %s.", subject, premises(none))
+    if few:
+        logger.warning("Found fewer hypotheses than asked for %s.", premises(few))

@@ -1,0 +1,4 @@
+# The generator without its residual connections, and with a bidirectional encoder.
+extends: reslstm
+model:
+  architecture: bilstm-seq2seq

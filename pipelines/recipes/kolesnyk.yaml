@@ -1,0 +1,4 @@
+# The generator without its residual connections.
+extends: reslstm
+model:
+  architecture: kolesnyk
