@@ -1,8 +1,11 @@
+import json
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.command_line import keras_nli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -15,3 +18,51 @@ def corpora():
     if not folder:
         pytest.skip("KERAS_NLI_TEST_DATA does not name a folder of corpora")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def starter():
+    from keras_nli.data.starter import starter_splits
+
+    return starter_splits()
+
+
+@pytest.fixture(scope="session")
+def tokenizer(starter):
+    from keras_nli import Tokenizer
+
+    return Tokenizer.from_pairs(starter["train"])
+
+
+@pytest.fixture(scope="session")
+def classifier_run(tmp_path_factory):
+    """A run folder, and what `train --json` printed on its two streams."""
+    return _train(tmp_path_factory, "hbmp", "model.units=16", "model.hidden_units=32")
+
+
+@pytest.fixture(scope="session")
+def generator_run(tmp_path_factory):
+    settings = ["model.units=48", "model.dropout=0.1", "model.copy_words=true", "training.epochs=6"]
+    return _train(tmp_path_factory, "reslstm", *settings)
+
+
+@pytest.fixture(scope="session")
+def classifier(classifier_run):
+    from keras_nli import load
+
+    return load(classifier_run[0])
+
+
+@pytest.fixture(scope="session")
+def generator(generator_run):
+    from keras_nli import load
+
+    return load(generator_run[0])
+
+
+def _train(tmp_path_factory, recipe, *settings):
+    folder = tmp_path_factory.mktemp(recipe)
+    quick = ["training.epochs=3", "training.optimizer=adam", "training.learning_rate=1e-2"]
+    flags = [f"--set={setting}" for setting in [*quick, "embeddings.dim=16", *settings]]
+    result = keras_nli("train", recipe, "--data", "starter", "--out", folder, "--json", *flags)
+    return folder, json.loads(result.stdout), result.stderr

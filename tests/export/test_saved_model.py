@@ -1,0 +1,82 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+
+from keras_nli import SentenceEncoder, Tokenizer, export_saved_model
+
+TEXTS = [
+    "Two tall boys are playing a guitar in a park.",
+    "A WOMAN isn’t\u00a0sleeping, Zoe\u0308.",
+    "",
+    "🙂",
+    "A man is riding a horse " * 200,
+]
+CLIENT = """
+import json, sys
+import tensorflow as tf
+import tensorflow_text
+
+answers = []
+for folder, signature, inputs in json.load(sys.stdin):
+    model = tf.saved_model.load(folder)
+    outputs = model.signatures[signature](**{k: tf.constant(v) for k, v in inputs.items()})
+    answers.append({name: tensor.numpy().tolist() for name, tensor in outputs.items()})
+assert "keras_nli" not in sys.modules
+print(json.dumps(answers, default=bytes.decode))
+"""
+
+
+@pytest.mark.filterwarnings("ignore::keras_nli.errors.InputWarning")
+def test_exports_answer_as_the_models_do_without_keras_nli(
+    classifier_run, generator_run, classifier, generator, tmp_path
+):
+    classifier_export, generator_export = classifier_run[1]["export"], generator_run[1]["export"]
+    requests = [
+        (classifier_export, "serving_default", {"premise": TEXTS, "hypothesis": TEXTS[::-1]}),
+        (classifier_export, "encode", {"text": TEXTS}),
+        (generator_export, "serving_default", {"premise": TEXTS}),
+    ]
+    printed = subprocess.check_output(
+        [sys.executable, "-c", CLIENT], input=json.dumps(requests), text=True, cwd=tmp_path
+    )
+    classified, encoded, generated = json.loads(printed)
+
+    probabilities = classifier.classify(TEXTS, TEXTS[::-1])
+    np.testing.assert_allclose(classified["probabilities"], probabilities, atol=1e-5)
+    assert classified["label"] == [classifier.labels[i] for i in probabilities.argmax(axis=1)]
+    np.testing.assert_allclose(encoded["embedding"], classifier.encode(TEXTS), atol=1e-5)
+    found = generator.generate(TEXTS)
+    assert generated["hypotheses"] == [[h[0].text if h else ""] for h in found]
+    np.testing.assert_allclose(
+        generated["scores"], [[h[0].score if h else 0] for h in found], atol=1e-4
+    )
+
+
+def test_an_export_is_small_and_tied_to_no_device(tmp_path):
+    tokenizer = Tokenizer(["un", "##seen"], wordpiece=True)
+    encoder = SentenceEncoder(tokenizer, "infersent", 600, lstm_path="stock")
+    version = export_saved_model(encoder, tmp_path)
+
+    size = sum(file.stat().st_size for file in version.rglob("*") if file.is_file())
+    assert size < 1.1 * 4 * encoder.count_params()
+    graph = SavedModel.FromString(Path(version, "saved_model.pb").read_bytes()).meta_graphs[0]
+    ops = {op.name for op in graph.meta_info_def.stripped_op_list.op}
+    assert "UnsortedSegmentMax" in ops  # The packed path, though the model is on the stock one.
+    assert not [op for op in ops if "Cudnn" in op or "PyFunc" in op or "Xla" in op]
+    served = tf.saved_model.load(str(version))
+    found = served.signatures["encode"](text=tf.constant(["Unseen"]))["embedding"]
+    np.testing.assert_allclose(found, encoder.encode(["Unseen"]), atol=1e-5)
+
+
+def test_a_request_with_unequal_sides_is_refused(classifier_run):
+    served = tf.saved_model.load(classifier_run[1]["export"])
+    with pytest.raises(tf.errors.InvalidArgumentError, match="one hypothesis for each premise"):
+        served.signatures["serving_default"](
+            premise=tf.constant(["a"]), hypothesis=tf.constant(["a", "b", "c"])
+        )

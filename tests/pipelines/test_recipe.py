@@ -1,0 +1,73 @@
+import pytest
+
+from keras_nli import InputError
+from keras_nli.architectures import ENCODERS, GENERATORS
+from keras_nli.pipelines import load_recipe
+
+
+@pytest.mark.parametrize("name", [*ENCODERS, *GENERATORS])
+def test_every_architecture_has_a_recipe_that_survives_its_config(name, tmp_path):
+    recipe = load_recipe(name, {"model.units": 8, "training.seed": 3, "data.sources": "tfds:snli"})
+    assert (recipe.model.architecture, recipe.embeddings.source) == (name, "glove.840B.300d")
+    (tmp_path / "config.yaml").write_text(recipe.to_yaml())
+    assert load_recipe(tmp_path / "config.yaml") == recipe
+
+
+def test_the_papers_settings():
+    hbmp, reslstm = load_recipe("hbmp"), load_recipe("reslstm")
+    assert (hbmp.model.units, hbmp.training.learning_rate, hbmp.training.decay) == (600, 5e-4, 0.2)
+    assert (reslstm.model.units, reslstm.model.dropout, reslstm.model.copy_words) == (
+        300,
+        0.5,
+        False,
+    )
+    assert (reslstm.training.optimizer, reslstm.training.learning_rate) == ("sgd", 0.3)
+    assert (load_recipe("hbmp-1200").model.units, load_recipe("infersent").model.units) == (
+        1200,
+        2048,
+    )
+
+
+def test_the_starter_corpus_downloads_nothing_unless_asked():
+    starter = {"data.sources": ["starter"]}
+    assert load_recipe("infersent", starter).embeddings.source == "random"
+    asked = starter | {"embeddings.source": "glove.6B.50d"}
+    assert load_recipe("hbmp", asked).embeddings.source == "glove.6B.50d"
+
+
+def test_a_file_extends_another_and_its_paths_start_from_its_folder(tmp_path):
+    (tmp_path / "pairs.csv").touch()
+    (tmp_path / "base.yaml").write_text("extends: hbmp\ndata:\n  sources: [pairs.csv]\nreading:\n")
+    (tmp_path / "mine.yaml").write_text("extends: base.yaml\ntraining: {learning_rate: 1e-3}\n")
+    recipe = load_recipe(tmp_path / "mine.yaml", {"reading.label_order": "a,b"})
+    assert recipe.data.sources == (str(tmp_path / "pairs.csv"),)
+    assert (recipe.training.learning_rate, recipe.model.units) == (0.001, 600)
+    assert recipe.reading.label_order == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("model:\n  unit: 3", "line 2: unknown key 'model.unit'. Did you mean 'model.units'"),
+        ("epochs: 3", "line 1: unknown key 'epochs'.*training.epochs"),
+        ("model:\n\n  units: many", "line 3: model.units cannot be 'many'"),
+        ("model:\n  units: yes", "line 2: model.units cannot be True"),
+        ("training:\n  epochs: 0", "line 2: training.epochs cannot be 0"),
+        ("training:\n  epochs: 1\n  epochs: 2", "line 3: 'training.epochs' is set twice"),
+        ("model:\n  architecture: hbpm", "line 2: unknown architecture.*Did you mean 'hbmp'"),
+        ("extends: reslstm\nmodel:\n  hidden_units: 3", "line 3: unknown key"),
+        ("model: hbmp", "line 1: 'model' is a section"),
+        ("model:\n  units: [1", "line 2"),
+        (
+            "model:\n  units: !!python/name:os.getcwd ''",
+            "line 2: could not determine a constructor",
+        ),
+        ("format_version: 99", "format version 99"),
+        ("extends: bad.yaml", "extends itself"),
+        ("- a list", "is not a recipe"),
+    ],
+)
+def test_a_fault_is_named_by_file_and_line(tmp_path, text, message):
+    (tmp_path / "bad.yaml").write_text(text)
+    with pytest.raises(InputError, match=rf"bad\.yaml.*{message}"):
+        load_recipe(tmp_path / "bad.yaml")

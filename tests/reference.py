@@ -1,0 +1,101 @@
+"""The papers' equations in NumPy, one sentence at a time and with no padding."""
+
+import numpy as np
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def softmax(x):
+    return np.exp(x - x.max()) / np.exp(x - x.max()).sum()
+
+
+def lstm(layer, inputs, state=None):
+    """Outputs (tokens, units) in the order of `inputs`, and the last hidden and cell states."""
+    kernel, recurrent_kernel, bias = (w.astype(np.float64) for w in layer.get_weights())
+    hidden, cell = np.zeros((2, layer.units)) if state is None else state
+    outputs = []
+    for x in inputs:
+        i, f, g, o = np.split(x @ kernel + hidden @ recurrent_kernel + bias, 4)
+        cell = sigmoid(f) * cell + sigmoid(i) * np.tanh(g)
+        hidden = sigmoid(o) * np.tanh(cell)
+        outputs.append(hidden)
+    return np.array(outputs), (hidden, cell)
+
+
+def bilstm(forward, backward, inputs, states=(None, None)):
+    ahead, forward_state = lstm(forward, inputs, states[0])
+    behind, backward_state = lstm(backward, inputs[::-1], states[1])
+    return np.hstack([ahead, behind[::-1]]), (forward_state, backward_state)
+
+
+def sentence_vector(encoder, architecture, ids):
+    hierarchy, inputs = encoder.hierarchy, encoder.embedding.get_weights()[0][ids]
+    pooled, previous = [], (None, None)
+    for level in range(1 if architecture == "infersent" else 3):
+        states = previous if architecture == "hbmp" else (None, None)
+        if architecture == "bilstm-ens-train":
+            states = hierarchy.initial_states.numpy()[level]
+        own = 0 if architecture == "bilstm-ens-tied" else level
+        layers = hierarchy.forward_lstms[own], hierarchy.backward_lstms[own]
+        outputs, previous = bilstm(*layers, inputs, states)
+        pooled.append(outputs.max(axis=0))
+        if architecture == "bilstm-stack":
+            inputs = outputs
+    return np.concatenate(pooled)
+
+
+def pair_probabilities(classifier, u, v):
+    w1, b1, w2, b2, w3, b3 = classifier.head.get_weights()
+    x = np.concatenate([u, v, np.abs(u - v), u * v])
+    for kernel, bias in [(w1, b1), (w2, b2)]:
+        x = x @ kernel + bias
+        x = np.maximum(0, x) + 0.01 * np.minimum(0, x)
+    return softmax(x @ w3 + b3)
+
+
+def next_word_probabilities(generator, architecture, premise, hypothesis):
+    """(hypothesis tokens, words). An id past the vocabulary is read as the unknown word, 1."""
+    table, projection = generator.embedder.get_weights()
+    size = len(table)
+
+    def two_layers(stack, ids, states):
+        x = table[[i if i < size else 1 for i in ids]] @ projection
+        finals = []
+        for number, (layers, state) in enumerate(zip(stack.lstms, states, strict=True)):
+            if len(layers) == 2:
+                outputs, both = bilstm(*layers, x)
+                final = np.sum(both, axis=0)
+            else:
+                outputs, final = lstm(layers[0], x, state)
+            x = outputs + x if architecture == "reslstm" and number == 0 else outputs
+            finals.append(final)
+        return x, finals
+
+    def dense(layer, x):
+        kernel, bias = layer.get_weights()
+        return x @ kernel + bias
+
+    memory, states = two_layers(generator.encoder, premise, [None, None])
+    queries, _ = two_layers(generator.decoder, hypothesis, states)
+    part = generator.readout.get_layer
+    kernel, vector = part("attention").get_weights()
+    rows = []
+    for query in queries:
+        weights = softmax(np.tanh(query @ kernel + dense(generator.keys, memory)) @ vector[:, 0])
+        joined = np.concatenate([query, weights @ memory])
+        row = softmax(dense(part("logits"), np.tanh(dense(part("combine"), joined))))
+        if generator.copy_words:
+            writing = sigmoid(dense(part("writing"), joined))
+            row = np.concatenate([writing * row, np.zeros(len(premise))])
+            np.add.at(row, premise, (1 - writing) * weights)
+        rows.append(row)
+    return np.array(rows)
+
+
+def randomise(model, seed=0):
+    """Fresh weights have zero biases and states, behind which a fault could hide."""
+    random = np.random.default_rng(seed)
+    model.set_weights([random.normal(0, 0.5, weight.shape) for weight in model.get_weights()])
+    return model
