@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 STAGED := build/typecheck/keras_nli
 
-.PHONY: install test lint typecheck format demo
+.PHONY: install test lint typecheck demo format
 
 install: $(INSTALLED)
 
@@ -25,6 +25,9 @@ typecheck: $(INSTALLED)
 	rm -rf $(STAGED) && mkdir -p $(STAGED)
 	ln -s "$(CURDIR)"/keras_nli/* "$(CURDIR)/components" "$(CURDIR)/pipelines" $(STAGED)
 	cd $(STAGED)/.. && "$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" -p keras_nli
+
+demo: $(INSTALLED)
+	PATH="$(abspath $(BIN)):$$PATH" bash docs/demo.sh
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only .

@@ -24,18 +24,26 @@ setup(
         for name, folder in PACKAGE_DIRS.items()
         for package in [name, *(f"{name}.{child}" for child in find_packages(folder))]
     ],
-    package_data={"": ["*.json", "*.yaml", "py.typed"]},
+    package_data={"": ["*.json", "recipes/*.yaml", "py.typed"]},
     entry_points={"console_scripts": ["keras-nli = keras_nli.pipelines.cli.main:main"]},
     install_requires=[
         "click>=8.2",
         "huggingface-hub>=1.0",
+        "importlib-resources>=6.0",  # tensorflow-datasets needs it, and does not say so.
         "keras>=3.15,<4",
+        "ml-dtypes>=0.5",
+        "more-itertools>=10.0",
         "numpy>=2.0",
+        "openpyxl>=3.1",
+        "pyarrow>=15.0",
         "pydantic>=2.7,<3",
         "pyyaml>=6.0",
+        "rapidfuzz>=3.0",
         "rich>=13.0",
         "safetensors>=0.4",
         "scikit-learn>=1.5",
+        "scipy>=1.13",
+        "snowballstemmer>=3.2,<3.3",  # The EBR judges were fitted on its stems.
         "tensorboard>=2.22,<2.23",
         "tensorflow>=2.22,<2.23",
         "tensorflow-datasets>=4.9.10",
@@ -44,6 +52,18 @@ setup(
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]>=2.22,<2.23"],
-        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff", "types-PyYAML", "types-tqdm"],
+        "teacher": ["torch>=2.4", "transformers>=5.0"],
+        "benchmark": ["nltk>=3.9"],
+        "dev": [
+            "build",
+            "hypothesis",
+            "mypy",
+            "pytest",
+            "ruff",
+            "setuptools>=70.1",
+            "types-openpyxl",
+            "types-PyYAML",
+            "types-tqdm",
+        ],
     },
 )
