@@ -48,7 +48,7 @@ def stateless_decoder(model: keras_nli.EntailmentGenerator) -> Callable[[list[st
 @click.argument("file")
 @click.option("--premises", "limit", type=click.IntRange(min=1), default=1000, show_default=True)
 def main(model: str, file: str, limit: int) -> None:
-    """Time MODEL on the first distinct premises of FILE, and exit with 1 if it misses the target."""
+    """Time MODEL on the first distinct premises of FILE. Exit with 1 if it misses the target."""
     generator = keras_nli.load(model)
     premises = list(dict.fromkeys(pair.premise for pair in keras_nli.read_pairs(file)))[:limit]
     contenders = {
