@@ -24,6 +24,7 @@ from keras_nli.components.settings import (
 from keras_nli.components.statistics_gen import StatisticsGen
 from keras_nli.components.trainer import Trainer
 from keras_nli.components.transform import Transform
+from keras_nli.data.options import ReadOptions
 
 __all__ = [
     "Artifact",
@@ -40,6 +41,7 @@ __all__ = [
     "Model",
     "PushedModel",
     "Pusher",
+    "ReadOptions",
     "Statistics",
     "StatisticsGen",
     "Trainer",

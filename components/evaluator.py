@@ -27,8 +27,7 @@ class Evaluator(Component[Evaluation]):
             if hasattr(model, "generate"):
                 scores = evaluate_generator(model, examples.split(name))
             else:
-                # A small dev split that happens to lack a label is not two-label data.
-                fold = not set(split["labels"]) <= set(model.labels)
-                scores = evaluate(model, examples.split(name), fold=fold)
+                # A held-out split that happens to lack a label is not two-label data.
+                scores = evaluate(model, examples.split(name), fold=not split["held_out"])
             metrics[name] = scores | {"synthetic": split["synthetic"]}
         write_json(context.output / "metrics.json", metrics)

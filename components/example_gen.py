@@ -13,6 +13,7 @@ from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import DataSettings
 from keras_nli.data.corpus import Split, open_corpus
 from keras_nli.data.holdout import is_held_out
+from keras_nli.data.labels import normalise_label
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.pairs import Pair
 from keras_nli.data.writers import write_pairs
@@ -46,30 +47,37 @@ class ExampleGen(Component[Examples]):
                 warnings.warn(f"{split.source}: skipped {split.skipped}.", InputWarning, 1)
             if entry["pairs"]:
                 origin = {"source": split.source, "synthetic": split.synthetic}
-                entry |= origin | {"role": role, "skipped": split.skipped.to_json()}
+                entry |= origin | {
+                    "role": role,
+                    "held_out": False,
+                    "skipped": split.skipped.to_json(),
+                }
                 manifest[name if len(splits) > 1 else "train"] = entry
         roles = {entry["role"] for entry in manifest.values()}
         if "train" not in roles:
             kind = " or ".join(self.data.labels or ["labelled"])
             raise InputError(
                 f"There are no {kind} training pairs in {', '.join(self.data.sources)}. "
-                "A training file's name says 'train', or at least not 'dev' or 'test'."
+                "Training needs a label column, in a file whose name does not say dev or test."
             )
         if "dev" not in roles:
             self._hold_out(manifest, context.output)
+        _warn_if_lopsided(manifest)
         write_json(context.output / "splits.json", manifest)
         for name, entry in manifest.items():
             logger.info("%s: %s pairs from %s", name, f"{entry['pairs']:,}", entry["source"])
 
     def _wanted(self, split: Split) -> Iterator[Pair]:
-        others = 0
+        wanted = self.data.labels and set(map(normalise_label, self.data.labels))
+        others: Counter[str | None] = Counter()
         for pair in split:
-            if self.data.labels is None or pair.label in self.data.labels:
+            if not wanted or pair.label in wanted:
                 yield pair
             else:
-                others += 1
+                others[pair.label] += 1
         if others:
-            logger.info("%s: left out %s pairs, by data.labels", split.source, f"{others:,}")
+            counts = ", ".join(f"{count:,} {label}" for label, count in others.items())
+            logger.info("%s: data.labels leaves out %s", split.source, counts)
 
     def _hold_out(self, manifest: Manifest, folder: Path) -> None:
         training = [entry for entry in manifest.values() if entry["role"] == "train"]
@@ -90,7 +98,7 @@ class ExampleGen(Component[Examples]):
             entry |= _store((pair for pair in StoredPairs((file,)) if not held_out(pair)), file)
         synthetic = any(entry["synthetic"] for entry in training)
         origin = {"source": "the training data, held out by premise", "synthetic": synthetic}
-        manifest["dev"] = dev | origin | {"role": "dev", "skipped": {}}
+        manifest["dev"] = dev | origin | {"role": "dev", "held_out": True, "skipped": {}}
 
 
 def _named_splits(sources: tuple[str, ...], reading: ReadOptions) -> dict[str, Split]:
@@ -108,6 +116,18 @@ def _named_splits(sources: tuple[str, ...], reading: ReadOptions) -> dict[str, S
         name = f"{corpus}/{split.name}" if clash else split.name
         named[f"{name}#{number}" if name in named else name] = split
     return named
+
+
+def _warn_if_lopsided(manifest: Manifest) -> None:
+    """A name such as `blood_test.csv` makes a test split of what was meant for training."""
+    training = sum(entry["pairs"] for entry in manifest.values() if entry["role"] == "train")
+    for entry in manifest.values():
+        if entry["pairs"] > training and not entry["held_out"]:
+            message = (
+                f"{entry['source']} is {entry['role']} data by its name, and is larger than the "
+                "training data. Rename it to train on it."
+            )
+            warnings.warn(message, InputWarning, stacklevel=1)
 
 
 def _role(split_name: str) -> str:

@@ -9,7 +9,7 @@ from keras_nli.architectures import ENCODERS, GENERATORS, look_up
 
 
 def _not_boolean(value: Any) -> Any:
-    # YAML reads `yes` and `on` as true, which would otherwise pass for the number 1.
+    # `true` would otherwise pass for the number 1.
     if isinstance(value, bool):
         raise ValueError("Input should be a number")
     return value
@@ -53,6 +53,7 @@ class EmbeddingSettings(Settings):
     source: str = "random"
     dim: Size | None = None
     unknown_range: Positive | None = None
+    seed: Seed = 0
 
 
 class ModelSettings(Settings):

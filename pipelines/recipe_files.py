@@ -1,5 +1,6 @@
 """Reads YAML recipes into flat settings that remember their file and line."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,18 @@ class Setting(NamedTuple):
     value: Any
     origin: str  # For messages.
     folder: Path | None  # Where a relative path in the value starts from.
+
+
+class RecipeLoader(yaml.SafeLoader):
+    """Leaves dates, `yes` and `no` as text: a label or a folder may be called that."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012  PyYAML's own class attribute.
+        start: [rule for rule in rules if not rule[0].endswith((":timestamp", ":bool"))]
+        for start, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+RecipeLoader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile("(true|false)$"), "tf")
 
 
 def built_in_names() -> list[str]:
@@ -69,7 +82,7 @@ def _parse(path: Path) -> dict[Key, Setting]:
                 settings[key] = Setting(loader.construct_object(node, deep=True), origin, folder)
 
     try:
-        loader = yaml.SafeLoader(path.read_bytes())
+        loader = RecipeLoader(path.read_bytes())
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{path} is not a recipe: expected sections such as 'model:'.")
@@ -77,6 +90,8 @@ def _parse(path: Path) -> dict[Key, Setting]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
+    except InputError:
+        raise
+    except (yaml.YAMLError, RecursionError, ValueError):
         raise InputError(f"{path} is not a YAML text file.") from None
     return settings

@@ -1,6 +1,8 @@
 """The pipeline that `keras-nli train` runs."""
 
 import shutil
+import tempfile
+from pathlib import Path
 
 from keras_nli.components import (
     Evaluator,
@@ -19,6 +21,10 @@ from keras_nli.pipelines.runner import Run, run
 
 def train(recipe: Recipe, folder: StrPath, *, push_to: StrPath | None = None) -> Run:
     """Takes a recipe's data through to a served model, and puts the results on top of `folder`."""
+    if push_to is not None:  # Better to fail now than after the training.
+        destination = Path(push_to).expanduser()
+        destination.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=destination).close()
     examples = ExampleGen(recipe.data, recipe.reading)
     vocabulary = Transform(examples, recipe.vocabulary, recipe.embeddings)
     model = Trainer(examples, vocabulary, recipe.model, recipe.training)

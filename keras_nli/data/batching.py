@@ -1,6 +1,7 @@
 """Batches for training, streamed through `tf.data`, and batches for inference."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
 from math import ceil
 
 import numpy as np
@@ -12,6 +13,7 @@ from keras_nli.text.words import as_tensor
 
 SHUFFLE_BUFFER = 1_000_000  # Pairs: all of SNLI and MultiNLI together.
 BATCHES_IN_WINDOW = 16
+LONG_PREMISE, LONG_HYPOTHESIS = 96, 64  # Tokens
 TOKENS_AT_ONCE = 4096
 
 
@@ -53,8 +55,38 @@ def batch_stream(
     return dataset.batch(batch_size).apply(length)
 
 
-def group_by_length(batches: tf.data.Dataset, batch_size: int, seed: int | None) -> tf.data.Dataset:
-    """Redraws shuffled batches so that each holds hypotheses of like length, in random order."""
+def seq2seq_batches(
+    pairs: Iterable[Pair], lengths: np.ndarray, batch_size: int, shuffle: bool, seed: int | None
+) -> tf.data.Dataset:
+    """As `batch_stream`, for a generator. `lengths` is (pairs, 2), in tokens.
+
+    Attention costs rows * premise * hypothesis, padding included, so long pairs get small
+    batches of their own.
+    """
+
+    def stream(chosen: np.ndarray, size: int) -> tf.data.Dataset:
+        def rows() -> Iterator[tuple[str, str, int]]:
+            return ((pair.premise, pair.hypothesis, 0) for pair in compress(pairs, chosen))
+
+        batches = batch_stream(rows, int(chosen.sum()), size, shuffle, seed)
+        return _group_by_length(batches, size, seed) if shuffle else batches
+
+    is_long = (lengths[:, 0] > LONG_PREMISE) | (lengths[:, 1] > LONG_HYPOTHESIS)
+    kinds = [(~is_long, batch_size), (is_long, ceil(batch_size / 32))]
+    streams = [stream(chosen, size) for chosen, size in kinds if chosen.any()]
+    if len(streams) == 1:
+        return streams[0]
+    turns = np.repeat([0, 1], [len(batches) for batches in streams])
+    if shuffle:
+        np.random.default_rng(seed).shuffle(turns)
+    mixed = tf.data.Dataset.choose_from_datasets(streams, tf.data.Dataset.from_tensor_slices(turns))
+    return mixed.apply(tf.data.experimental.assert_cardinality(len(turns)))
+
+
+def _group_by_length(
+    batches: tf.data.Dataset, batch_size: int, seed: int | None
+) -> tf.data.Dataset:
+    """Redraws shuffled batches with hypotheses of like length: padding too costs a softmax."""
 
     def regroup(*columns: tf.Tensor) -> tf.data.Dataset:
         order = tf.argsort(tf.strings.length(columns[1]), stable=True)

@@ -17,7 +17,7 @@ from keras_nli.data.pairing import (
     usable_pairs,
 )
 from keras_nli.data.pairs import Pair
-from keras_nli.data.rows import Row, Skipped, cell_text
+from keras_nli.data.rows import BrokenRow, Row, Skipped, cell_text
 from keras_nli.data.sources import locate
 from keras_nli.errors import InputError, InputWarning, suggestion
 from keras_nli.files import StrPath
@@ -49,7 +49,8 @@ def read_pairs(source: StrPath, **options: Any) -> Iterator[Pair]:
 def read_items(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
     """One unlabelled pair for every row, so that answer i belongs to row i.
 
-    Empty sentences stay, and with `skip_broken` a broken row becomes two empty sentences.
+    Empty sentences stay, and with `skip_broken` a broken row becomes two empty sentences
+    with no columns.
     """
     content = Content(locate(source), options)
     make = PairMaker(options, labelled=False)
@@ -101,8 +102,17 @@ def _every_row(
     options: ReadOptions,
 ) -> Iterator[tuple[int, Item | None]]:
     broken = Skipped()
-    yield from interpret(content.rows(roles), make, content.name, options, broken)
+    yield from interpret(_with_blanks(content.rows(roles)), make, content.name, options, broken)
     _warn(content.name, broken, "read {} as empty, to keep the other rows in place.")
+
+
+def _with_blanks(rows: Iterator[Row | BrokenRow]) -> Iterator[Row | BrokenRow]:
+    """Puts back a table's empty rows, so that answers line up with the user's own sheet."""
+    for row in rows:
+        if isinstance(row, Row):
+            for line in range(row.line - row.blanks_above, row.line):
+                yield Row(line, dict.fromkeys(row.columns, ""))
+        yield row
 
 
 def _validated(options: Mapping[str, Any]) -> ReadOptions:

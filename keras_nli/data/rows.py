@@ -1,6 +1,7 @@
 """What every format is read into, and the account of rows that could not be used."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ class Row(NamedTuple):
 
     line: int
     columns: Mapping[str, Any]
+    blanks_above: int = 0  # Rows of a table whose cells are all empty.
 
 
 class BrokenRow(NamedTuple):
@@ -53,7 +55,7 @@ class Skipped:
 
     def to_json(self) -> dict[str, dict[str, Any]]:
         return {
-            reason: {"count": count, "lines": self.lines[reason]}
+            _key(reason): {"count": count, "lines": self.lines[reason]}
             for reason, count in self.counts.items()
         }
 
@@ -68,6 +70,11 @@ class Skipped:
         count, lines = self.counts[reason], ", ".join(map(str, self.lines[reason]))
         plural, more = "s" * (count > 1), ", ..." * (count > EXAMPLE_LINES)
         return f"{count:,} row{plural} with {reason} (line{plural} {lines}{more})"
+
+
+def _key(reason: str) -> str:
+    """A reason as a JSON key: "an empty sentence" is `empty_sentence`. These are public."""
+    return re.sub(r"\W+", "_", re.sub(r"\b(?:an?|the) ", "", reason.lower()))
 
 
 def cell_text(value: Any) -> str:

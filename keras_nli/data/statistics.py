@@ -22,10 +22,13 @@ def describe_splits(splits: Mapping[str, Iterable[Pair]]) -> dict[str, Any]:
     tallies = {name: _Tally(pairs) for name, pairs in splits.items()}
     labels = sum((tally.labels for tally in tallies.values()), Counter[str]())
     read = [split for split in splits.values() if isinstance(split, Split)]
+    skipped: Counter[str] = Counter()
+    for split in read:
+        skipped.update({key: rows["count"] for key, rows in split.skipped.to_json().items()})
     return {
         "pairs": sum(tally.count for tally in tallies.values()),
         "labels": _in_order(labels),
-        "skipped": dict(sum((split.skipped.counts for split in read), Counter[str]())),
+        "skipped": dict(skipped),
         "synthetic": any(split.synthetic for split in read),
         "splits": {name: tallies[name].describe() | _origin(splits[name]) for name in splits},
         "overlap": [

@@ -12,6 +12,8 @@ _SPACING = (
     (r'" ([^"]*?) "', r'"\1"'),
     (r" (n't|'(?:s|re|ve|ll|d|m))\b", r"\1"),
     (r" ' (s|t|re|ve|ll|d|m)\b", r"'\1"),  # As wordpieces have them.
+    (r"\b([OoDdLl]) ' (\pL)", r"\1'\2"),
+    (r"\b(\p{Lu}{1,2}) & (\p{Lu})\b", r"\1&\2"),
     (r"s ' ", "s' "),
     (r" ([-/]) ", r"\1"),
     (r" ([.,;:!?%)\]])", r"\1"),

@@ -1,5 +1,6 @@
 """Accuracy, per-label scores and the confusion matrix of a classifier."""
 
+import logging
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,8 @@ from keras_nli.errors import InputError, InputWarning
 from keras_nli.evaluation.intervals import IntervalMethod, resampled_interval
 
 Outcomes = Counter[tuple[str, str]]  # Pairs by gold label and predicted label.
+
+logger = logging.getLogger(__name__)
 
 
 class Classifier(Protocol):
@@ -40,14 +43,10 @@ def evaluate(
             rest. The result's "folded" says which were merged.
     """
     outcomes = _outcomes(model, pairs)
-    gold = {label for label, _ in outcomes}
-    folded = _folding(model.labels, gold) if fold else {}
+    folded = folding(model.labels, {gold for gold, _ in outcomes}, fold)
+    for label, merged_into in folded.items():
+        logger.info("Two-way scoring: '%s' counts as '%s'.", label, merged_into)
     labels = list(dict.fromkeys(folded.get(label, label) for label in model.labels))
-    if foreign := sorted({folded.get(label, label) for label in gold}.difference(labels)):
-        raise InputError(
-            f"The data has labels that the model lacks: {', '.join(foreign)}. The model has "
-            f"{', '.join(model.labels)}. Rename labels with --label-map OLD=NEW."
-        )
     confusion = np.zeros((len(labels), len(labels)), int)  # (gold, predicted)
     for outcome, count in outcomes.items():
         confusion[tuple(labels.index(folded.get(label, label)) for label in outcome)] += count
@@ -81,8 +80,20 @@ def _outcomes(model: Classifier, pairs: Iterable[Pair]) -> Outcomes:
     return outcomes
 
 
-def _folding(known: Sequence[str], gold: set[str]) -> dict[str, str]:
-    """Which label counts as which, where one side has a single label for all but entailment."""
+def folding(known: Sequence[str], gold: set[str], fold: bool = True) -> dict[str, str]:
+    """Which label counts as which. Raises if `known` labels cannot be scored on `gold` ones."""
+    folded = _two_way(known, gold) if fold else {}
+    scored = {folded.get(label, label) for label in known}
+    if foreign := sorted({folded.get(label, label) for label in gold} - scored):
+        raise InputError(
+            f"The data has labels that the model lacks: {', '.join(foreign)}. The model has "
+            f"{', '.join(known)}. Rename labels with --label-map OLD=NEW."
+        )
+    return folded
+
+
+def _two_way(known: Sequence[str], gold: set[str]) -> dict[str, str]:
+    """Where one side has a single label for all but entailment, the others count as that."""
     present = gold.union(known)
     if not present <= set(STANDARD_LABELS):
         return {}

@@ -30,6 +30,8 @@ def resampled_interval(
     """Percentiles of the share over samples drawn with replacement."""
     # A sample larger than the data would claim more certainty than the data gives.
     size = min(trials, PAPER_SAMPLE_SIZE) if method == "paper" else trials
+    if successes in (0, trials):  # Every sample would be alike, however few the trials.
+        return wilson_interval(size if successes else 0, size)
     # The successes in such a sample are binomial, so no sample needs to be built.
     shares = np.random.default_rng(seed).binomial(size, successes / trials, RESAMPLES) / size
     low, high = np.percentile(shares, [2.5, 97.5])

@@ -8,7 +8,7 @@ import tensorflow as tf
 from keras_nli.decoding.writer import LENGTH_PENALTY
 from keras_nli.errors import InputError
 from keras_nli.export.versions import new_version
-from keras_nli.files import StrPath
+from keras_nli.files import StrPath, write_json
 from keras_nli.models import EntailmentGenerator, NLIClassifier, SentenceEncoder
 from keras_nli.models.base import TextModel
 
@@ -31,6 +31,8 @@ def write_saved_model(model: TextModel, path: Path) -> None:
     root.vocabulary = model.tokenizer.table
     signatures = _signatures(model)
     tf.saved_model.save(root, str(path), signatures=signatures)
+    if isinstance(model, NLIClassifier):  # Names the columns of `probabilities`.
+        write_json(path / "assets.extra" / "labels.json", model.labels)
 
 
 def _signatures(model: TextModel) -> dict[str, Signature]:

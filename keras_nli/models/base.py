@@ -30,8 +30,8 @@ class TextModel(keras.Model):
     def compile(self, optimizer: Any = None, loss: Any = None, *args: Any, **kwargs: Any) -> None:
         """`keras.Model.compile`. What is not given is as in the model's paper."""
         defaults = self.compile_defaults()
-        if loss is not None or args:
-            defaults.pop("metrics", None)  # They might not suit the targets of another loss.
+        if len(args) > 1:  # The metrics were given by position.
+            defaults.pop("metrics", None)
         default_optimizer = defaults.pop("optimizer", "rmsprop")
         default_loss = defaults.pop("loss", None)
         super().compile(

@@ -1,6 +1,6 @@
 """The entailment generator."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import tensorflow as tf
 from keras import ops
 
 from keras_nli.architectures import GENERATORS, look_up
-from keras_nli.data.batching import PairStream, batch_stream, group_by_length
+from keras_nli.data.batching import PairStream, seq2seq_batches
 from keras_nli.data.pairs import Pair
 from keras_nli.decoding.generation import Decoding, Request, generate
 from keras_nli.decoding.guidance import guide_about, guide_question
@@ -113,12 +113,9 @@ class EntailmentGenerator(TextModel):
         labelled = PairStream(pairs, keep=lambda pair: pair.label is not None)
         wanted = "entailment" if any(True for _ in labelled) else None
         entailed = PairStream(labelled.source, keep=lambda pair: pair.label == wanted)
-        size = len(checked_lengths(self.tokenizer, entailed.sentences())) // 2
-        if not size:
+        lengths = checked_lengths(self.tokenizer, entailed.sentences()).reshape(-1, 2)
+        if not len(lengths):
             raise InputError("None of the pairs is labelled entailment.")
-
-        def rows() -> Iterator[tuple[str, str, int]]:
-            return ((pair.premise, pair.hypothesis, 0) for pair in entailed)
 
         def tokenized(premises: tf.Tensor, hypotheses: tf.Tensor, _: tf.Tensor) -> tuple[Any, Any]:
             ids = self.token_ids(hypotheses, premises)
@@ -129,9 +126,7 @@ class EntailmentGenerator(TextModel):
             }
             return inputs, pad(tf.concat([ids, end], axis=1))
 
-        batches = batch_stream(rows, size, batch_size, shuffle, seed)
-        if shuffle:  # Every position of a batch, padding or not, costs a softmax.
-            batches = group_by_length(batches, batch_size, seed)
+        batches = seq2seq_batches(entailed, lengths, batch_size, shuffle, seed)
         return batches.map(tokenized).prefetch(2)
 
     def generate(

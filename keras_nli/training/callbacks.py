@@ -1,9 +1,28 @@
-"""The HBMP paper's training schedule."""
+"""When training slows down and when it stops."""
 
+import math
 import sys
 from typing import Literal
 
 import keras
+
+from keras_nli.errors import InputError
+
+
+class StopOnDivergence(keras.callbacks.Callback):
+    """Raises, where Keras's `TerminateOnNaN` would hand back the ruined weights."""
+
+    def on_train_batch_end(self, batch: int, logs: dict[str, float]) -> None:
+        if not math.isfinite(logs["loss"]):
+            raise InputError(
+                f"The loss became {logs['loss']} at step {batch + 1} of the epoch. "
+                "Lower training.learning_rate, or set training.clip_norm."
+            )
+
+    def on_epoch_end(self, epoch: int, logs: dict[str, float]) -> None:
+        # What the epoch's last step did shows only in the dev loss.
+        loss = logs["loss"] + logs.get("val_loss", 0)
+        self.on_train_batch_end(self.params["steps"] - 1, {"loss": loss})
 
 
 def paper_callbacks(
@@ -20,6 +39,7 @@ def paper_callbacks(
         min_learning_rate: The rate decays no further than this.
         patience: Training stops after more than this many such epochs in a row.
         keep_best: The model ends with the weights of the epoch that was best by this metric.
+            A generator has no accuracy, so give it "val_loss".
     """
     best = "max" if keep_best.endswith("accuracy") else "min"
     callbacks = [

@@ -50,8 +50,6 @@ def command(
         scores = evaluate(classifier, progress(pairs, "pairs"), interval=interval, fold=fold)
     if pairs.skipped:
         warnings.warn(f"{pairs.source}: skipped {pairs.skipped}.", InputWarning, stacklevel=1)
-    for label, merged_into in scores["folded"].items():
-        logger.info("Two-way scoring: '%s' counts as '%s'.", label, merged_into)
     scores |= {"split": pairs.name, "synthetic": pairs.synthetic}
     if as_json:
         print_json(scores)

@@ -14,7 +14,7 @@ from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, percent, print_json, progress
 from keras_nli.pipelines.cli.reading import reading_options
 
-Prediction = tuple[Pair, str, dict[str, float]]
+Prediction = tuple[Pair, str | None, dict[str, float] | None]  # None for a broken row.
 
 
 @click.command()
@@ -53,6 +53,8 @@ def command(
         for _, label, probabilities in predictions:
             if as_json:
                 print_json({"label": label, "probabilities": probabilities})
+            elif probabilities is None:
+                click.echo("-")
             else:
                 shares = ", ".join(f"{name} {percent(p)}" for name, p in probabilities.items())
                 click.echo(f"{label}\t({shares})")
@@ -63,13 +65,14 @@ def _predictions(classifier: Any, pairs: Iterable[Pair]) -> Iterator[Prediction]
         rows = classifier.classify([p.premise for p in chunk], [p.hypothesis for p in chunk])
         for pair, row in zip(chunk, rows.tolist(), strict=True):
             probabilities = dict(zip(classifier.labels, row, strict=True))
-            yield pair, max(probabilities, key=probabilities.__getitem__), probabilities
+            label = max(probabilities, key=probabilities.__getitem__)
+            yield (pair, label, probabilities) if pair.columns else (pair, None, None)
 
 
-def _row(pair: Pair, label: str, probabilities: dict[str, float]) -> dict[str, Any]:
+def _row(pair: Pair, label: str | None, probabilities: dict[str, float] | None) -> dict[str, Any]:
     row = dict(pair.columns)
-    added = {"prediction": label} | {f"probability_{name}": p for name, p in probabilities.items()}
-    for name, value in added.items():
+    added = {f"probability_{name}": p for name, p in (probabilities or {}).items()}
+    for name, value in {"prediction": label, **added}.items():
         while name in row:  # The user's own column, or one from another model's predictions.
             name = f"new_{name}"
         row[name] = value

@@ -13,7 +13,7 @@ from keras_nli.pipelines.cli.evaluate import print_scores
 from keras_nli.pipelines.cli.output import json_option, print_json
 from keras_nli.pipelines.cli.reading import reading_options
 from keras_nli.pipelines.recipe import load_recipe
-from keras_nli.pipelines.recipe_files import built_in_names
+from keras_nli.pipelines.recipe_files import RecipeLoader, built_in_names
 from keras_nli.pipelines.training import train
 
 
@@ -24,8 +24,8 @@ def _parse_overrides(_: click.Context, __: click.Parameter, items: tuple[str, ..
         if not equals:
             raise click.BadParameter(f"'{item}' is not KEY=VALUE, as in model.units=100.")
         try:
-            overrides[key.strip()] = yaml.safe_load(text)
-        except yaml.YAMLError:  # A path may hold what YAML takes for syntax.
+            overrides[key.strip()] = yaml.load(text, RecipeLoader)
+        except (yaml.YAMLError, ValueError):  # A path may hold what YAML takes for syntax.
             overrides[key.strip()] = text
     return overrides
 
@@ -60,7 +60,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Train, evaluate and export a model. RECIPE is a built-in name or a YAML file."""
-    overrides["reading"] = overrides.get("reading", {}) | reading.model_dump(exclude_unset=True)
+    for name, value in reading.model_dump(exclude_unset=True).items():
+        overrides[f"reading.{name}"] = value
     if data:
         overrides["data.sources"] = list(data)
     folder = out or Path("runs", Path(recipe).stem)

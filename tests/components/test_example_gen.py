@@ -55,7 +55,7 @@ def test_corpora_are_joined_and_their_splits_kept_apart(tmp_path):
 
 
 def test_labels_can_be_chosen(tmp_path):
-    examples = examples_of(tmp_path, "starter", labels=["entailment"])
+    examples = examples_of(tmp_path, "starter", labels=["Entails"])
     assert examples.splits["train"]["labels"] == {"entailment": 3000}
     assert examples.splits["train"]["synthetic"]
 

@@ -117,8 +117,8 @@ def test_a_split_yields_labelled_pairs_and_counts_the_rest_once(tmp_path):
     [split] = open_corpus(str(save(tmp_path, delimited(table))), ReadOptions()).values()
     assert triples(split) == triples(split) == ROWS
     assert split.skipped.to_json() == {
-        "no gold label": {"count": 7, "lines": [2, 3, 4, 5, 6]},
-        "an empty sentence": {"count": 1, "lines": [9]},
+        "no_gold_label": {"count": 7, "lines": [2, 3, 4, 5, 6]},
+        "empty_sentence": {"count": 1, "lines": [9]},
     }
     assert str(split.skipped) == (
         "7 rows with no gold label (lines 2, 3, 4, 5, 6, ...); "

@@ -73,6 +73,27 @@ def test_a_table_is_not_mistaken_for_sentences(tmp_path, content):
 def test_rows_come_uninterpreted_with_their_lines(tmp_path):
     generated = {"premise": "a", "hypotheses": [{"text": "b", "score": -1.5}]}
     path = save(tmp_path, "\n" + json_lines([generated]))
-    assert list(read_rows(path, DEFAULTS)) == [(2, generated)]
+    assert list(read_rows(path, DEFAULTS)) == [(2, generated, 0)]
     path = save(tmp_path, "Marks\nwho;mark\n\nSam;1,5\n")
     assert list(read_rows(path, DEFAULTS)) == [(4, {"who": "Sam", "mark": "1,5"})]
+
+
+@pytest.mark.parametrize("blank", ['""', ""])
+def test_an_empty_cell_of_a_lone_column_keeps_its_place(tmp_path, blank):
+    path = tmp_path / "sentences.csv"
+    path.write_text(f"sentence\nA\n{blank}\nC\n\n")
+    assert list(read_sentences(path, DEFAULTS)) == ["A", "", "C"]
+
+
+def test_an_empty_row_of_a_table_keeps_its_place_but_a_blank_line_is_no_row(tmp_path):
+    table = [["premise", "hypothesis"], ["a", "b"], ["", ""], ["c", "d"]]
+    for content in ("premise,hypothesis\n\na,b\n,\nc,d\n,\n", workbook(pairs=table)):
+        with pytest.warns(InputWarning, match="kept 1 row with an empty sentence"):
+            items = list(read_items(save(tmp_path, content), DEFAULTS))
+        assert [item.premise for item in items] == ["a", "", "c"]
+
+
+def test_an_unquoted_comma_does_not_hide_behind_a_blank_last_cell(tmp_path):
+    text = "premise,hypothesis,notes\nA dog.,It is.,\nA cat.,It is.,x\nA man, tired,He sleeps.,\n"
+    with pytest.raises(InputError, match="line 4: the table has 3 columns, but this row has 4"):
+        list(read_items(save(tmp_path, text), DEFAULTS))

@@ -69,7 +69,8 @@ def test_about_gives_the_word_or_nothing(generator):
 
 def test_a_question_steers_to_its_answer(generator):
     assert texts(generator, question="Where are two boys?") == ["Two boys are in a park."]
-    assert "a guitar" in texts(generator, question="What are two boys doing?")[0]
+    (action,) = texts(generator, question="What are two tall boys doing?")
+    assert action.startswith("Two tall boys are playing a guitar")
 
 
 def test_a_classifier_filters_and_ranks(generator):

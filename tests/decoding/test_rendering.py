@@ -34,6 +34,7 @@ def test_a_sentence_comes_back_as_it_was_written(sentence):
         ("Zorblax sings. Two men visit.", "two men visit zorblax", "Two men visit Zorblax."),
         ("Men visit. Two men sing.", "visit two men", "Visit two men."),
         ("TWO MEN VISIT PARIS", "men visit", "Men visit."),
+        ("Men visit O'Brien in AT&T.", "men visit o'brien in at&t", "Men visit O'Brien in AT&T."),
         ("Two men", "", ""),
     ],
 )

@@ -68,6 +68,7 @@ def test_unlabelled_pairs_are_counted_and_foreign_labels_refused():
 def test_intervals():
     # The HBMP paper's Table 1 gives 84.6% to 88.7% for these counts.
     assert resampled_interval(8509, 9824, "paper") == pytest.approx((0.846, 0.887), abs=0.003)
+    assert resampled_interval(2, 2) == pytest.approx((0.342, 1), abs=0.001)
     exact = stats.binomtest(8509, 9824).proportion_ci()
     assert resampled_interval(8509, 9824) == pytest.approx(exact, abs=0.001)
     assert wilson_interval(7, 9) == pytest.approx(

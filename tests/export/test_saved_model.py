@@ -47,9 +47,10 @@ def test_exports_answer_as_the_models_do_without_keras_nli(
     )
     classified, encoded, generated = json.loads(printed)
 
+    labels = json.loads(Path(classifier_export, "assets.extra/labels.json").read_text())
     probabilities = classifier.classify(TEXTS, TEXTS[::-1])
     np.testing.assert_allclose(classified["probabilities"], probabilities, atol=1e-5)
-    assert classified["label"] == [classifier.labels[i] for i in probabilities.argmax(axis=1)]
+    assert classified["label"] == [labels[i] for i in probabilities.argmax(axis=1)]
     np.testing.assert_allclose(encoded["embedding"], classifier.encode(TEXTS), atol=1e-5)
     found = generator.generate(TEXTS)
     assert generated["hypotheses"] == [[h[0].text if h else ""] for h in found]

@@ -1,6 +1,7 @@
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import keras_nli
 from keras_nli import InputError, InputWarning, NLIClassifier, Pair, SentenceEncoder, Tokenizer
@@ -85,7 +86,7 @@ def test_slips_in_the_arguments_are_named(classifier, premises, hypotheses, mess
 def test_plain_keras_trains_checkpoints_and_goes_on_after_loading(tmp_path, tokenizer):
     pairs = [Pair("a man", "a boy", "no"), Pair("a man", "a man", "yes")] * 8
     model = small(tokenizer, labels=("yes", "no"))
-    model.compile(keras.optimizers.Adam(0.05))
+    model.compile(keras.optimizers.Adam(0.05), "sparse_categorical_crossentropy")
     checkpoint = keras.callbacks.ModelCheckpoint(tmp_path / "model.keras")
     model.fit(model.dataset(iter(pairs), 4), epochs=10, callbacks=[checkpoint], verbose=0)
     assert model.classify(["a man"] * 2, ["a man", "a boy"]).argmax(axis=1).tolist() == [0, 1]
@@ -135,3 +136,19 @@ def test_embeddings_start_from_the_vectors_given(tokenizer):
     vectors = np.random.default_rng(0).random((tokenizer.vocabulary_size, 7), np.float32)
     encoder = SentenceEncoder(tokenizer, units=2, embeddings=vectors)
     np.testing.assert_array_equal(encoder.embedding.get_weights()[0], vectors)
+
+
+@pytest.mark.parametrize("path", ["packed", "stock"])
+def test_mixed_precision_stays_close(starter, tokenizer, path):
+    exact = reference.randomise(small(tokenizer, lstm_path=path))
+    keras.config.set_dtype_policy("mixed_bfloat16")
+    try:
+        mixed = reference.randomise(small(tokenizer, lstm_path=path))
+    finally:
+        keras.config.set_dtype_policy("float32")
+    ((inputs, _),) = exact.dataset(starter["dev"][:6])
+    with tf.GradientTape() as tape:
+        probabilities = mixed(inputs)
+    assert tape.gradient(probabilities, mixed.encoder.embedding.embeddings) is not None
+    assert (mixed.encoder.hierarchy.compute_dtype, probabilities.dtype) == ("bfloat16", tf.float32)
+    np.testing.assert_allclose(probabilities, exact(inputs), atol=0.05)

@@ -112,3 +112,10 @@ def test_copying_carries_names_and_numbers_that_training_never_showed(tmp_path):
     model.save(tmp_path / "model.keras")
     (found,) = keras_nli.load(tmp_path / "model.keras").generate(["Today McÖwen has 3,500 dogs."])
     assert found[0].text == "McÖwen owns 3,500 dogs."
+
+
+@pytest.mark.parametrize("shuffle", [True, False])
+def test_a_long_pair_does_not_pad_the_others(shuffle):
+    pairs = [*PAIRS * 10, Pair("a dog " * 150, "a man " * 150, "entailment")]
+    shapes = [tuple(x["premise"].shape) for x, _ in small().dataset(pairs, shuffle=shuffle)]
+    assert sorted(shapes) == [(1, 300), (30, 8)]

@@ -52,14 +52,14 @@ def test_a_generator_is_scored_by_perplexity_and_ebr(generator_run):
 def test_predict_answers_every_row_in_order(classifier_run, classifier):
     hypotheses = ["Two children are making music.", "", "Two boys are sleeping."]
     rows = "".join(json.dumps({"premise": PREMISE, "hypothesis": h}) + "\n" for h in hypotheses)
-    result = keras_nli(
-        "predict", "--model", classifier_run[0], "--input", "-", "--json", stdin=rows
-    )
-    lines = json_lines(result)
+    arguments = ["--model", classifier_run[0], "--input", "-", "--skip-broken", "--json"]
+    result = keras_nli("predict", *arguments, stdin=rows + "{broken\n")
+    *lines, broken = json_lines(result)
+    assert broken == {"label": None, "probabilities": None}
     assert [lines[0]["label"], lines[2]["label"]] == ["entailment", "contradiction"]
     found = [list(line["probabilities"].values()) for line in lines]
     np.testing.assert_allclose(found, classifier.classify([PREMISE] * 3, hypotheses), atol=1e-5)
-    assert result.stderr == ""
+    assert "(line 4)" in result.stderr
 
 
 def test_predict_keeps_the_users_columns_and_disarms_formulas(classifier_run, tmp_path):
@@ -140,6 +140,8 @@ def test_a_generator_is_no_classifier(generator_run):
         ("train hbmp --data starter --set model.units", "is not KEY=VALUE"),
         ("train hbmp --data missing.csv", "There is no file or folder 'missing.csv'"),
         ("train hbmp --data starter --out /dev/null/run", "/dev/null"),
+        ("train hbmp --data starter --push-to /dev/null/served", "/dev/null"),
+        ("train hbmp --data starter --set reading=x", "'reading' is a section"),
         ("predict alone --model m", "Give a premise and a hypothesis"),
         ("predict a b --model missing", "There is no model at 'missing'"),
         ("encode a --model m --output x.txt", "must end in .npy"),

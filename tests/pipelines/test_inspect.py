@@ -19,8 +19,8 @@ def test_json(corpus):
     description = json.loads(keras_nli("inspect", corpus, "--json").stdout)
     assert description["pairs"] == 5
     assert description["labels"] == {"entailment": 2, "neutral": 2, "contradiction": 1}
-    assert description["skipped"] == {"no gold label": 1, "no label column": 1}
-    assert description["splits"]["train"]["skipped"]["no gold label"] == {"count": 1, "lines": [6]}
+    assert description["skipped"] == {"no_gold_label": 1, "no_label_column": 1}
+    assert description["splits"]["train"]["skipped"]["no_gold_label"] == {"count": 1, "lines": [6]}
     assert description["overlap"][0] == {"splits": ["train", "dev"], "pairs": 1, "premises": 1}
     assert description["synthetic"] is False
 

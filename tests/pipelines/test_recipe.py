@@ -28,6 +28,16 @@ def test_the_papers_settings():
     )
 
 
+def test_yes_and_no_can_be_labels(tmp_path):
+    text = "reading:\n  label_map: {yes: entailment, no: neutral}\n  skip_broken: yes\n"
+    (tmp_path / "recipe.yaml").write_text(text)
+    reading = load_recipe(tmp_path / "recipe.yaml").reading
+    assert (reading.label_map, reading.skip_broken) == (
+        {"yes": "entailment", "no": "neutral"},
+        True,
+    )
+
+
 def test_the_starter_corpus_downloads_nothing_unless_asked():
     starter = {"data.sources": ["starter"]}
     assert load_recipe("infersent", starter).embeddings.source == "random"
@@ -51,7 +61,8 @@ def test_a_file_extends_another_and_its_paths_start_from_its_folder(tmp_path):
         ("model:\n  unit: 3", "line 2: unknown key 'model.unit'. Did you mean 'model.units'"),
         ("epochs: 3", "line 1: unknown key 'epochs'.*training.epochs"),
         ("model:\n\n  units: many", "line 3: model.units cannot be 'many'"),
-        ("model:\n  units: yes", "line 2: model.units cannot be True"),
+        ("model:\n  units: true", "line 2: model.units cannot be True"),
+        ("model:\n  units: 2024-13-45", "line 2: model.units cannot be '2024-13-45'"),
         ("training:\n  epochs: 0", "line 2: training.epochs cannot be 0"),
         ("training:\n  epochs: 1\n  epochs: 2", "line 3: 'training.epochs' is set twice"),
         ("model:\n  architecture: hbpm", "line 2: unknown architecture.*Did you mean 'hbmp'"),

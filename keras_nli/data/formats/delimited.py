@@ -7,7 +7,6 @@ corpora's TSV files are full of them, so cells are matched here and a false star
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from operator import itemgetter
 
 from more_itertools import peekable
 
@@ -63,7 +62,11 @@ class Dialect:
 
     def records(self, numbered: Iterable[tuple[int, str]]) -> Iterator[Record | BrokenRow]:
         lines = numbered if isinstance(numbered, peekable) else peekable(numbered)
-        for number, line in filter(itemgetter(1), lines):
+        blanks = 0
+        for number, line in lines:
+            if not line:
+                blanks += self.width == 1  # How a spreadsheet writes a lone empty cell.
+                continue
             cells = None
             if '"' in line and self.quoting is not False:
                 cells = self._take_quoted(line, lines)
@@ -74,7 +77,10 @@ class Dialect:
             if len(cells) > MAX_COLUMNS:
                 yield BrokenRow(number, "too many cells", TOO_MANY_CELLS)
             elif any(cells):
-                yield Record(number, cells)
+                yield Record(number, cells, blanks)
+                blanks = 0
+            else:
+                blanks += self.width == 1 or len(cells) > 1
 
     def infer_quoting(self, sample: Sequence[tuple[int, str]]) -> bool | None:
         """CSV is quoted. TSV is if a spreadsheet wrote it, and is not if it is a corpus's own."""

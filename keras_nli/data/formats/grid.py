@@ -23,6 +23,7 @@ class Record(NamedTuple):
 
     line: int
     cells: list[str]
+    blanks_above: int = 0  # Rows since the last record whose cells were all empty.
 
 
 def find_header(records: Sequence[Record | BrokenRow], roles: Sequence[Role]) -> Record | None:
@@ -49,6 +50,7 @@ def grid_rows(
     if any(_filled(cells) >= len(names) for cells in above):
         warnings.warn(f"{name}: ignored the rows above line {header.line}.", InputWarning, 2)
     needed = _needed_width(names, roles)
+    usual, _ = usual_width(record for record in whole if record.line > header.line)
     named = [role for role in (*roles, label_role(options)) if role.candidates(header.cells)]
     for record in records:
         if record.line <= header.line:
@@ -63,7 +65,7 @@ def grid_rows(
             names = _distinct(record.cells)
             needed = _needed_width(names, roles)
         elif record.cells not in titles:
-            yield _under_header(record, names, needed)
+            yield _under_header(record, names, needed, usual)
 
 
 def _choose_header(
@@ -125,10 +127,10 @@ def _needed_width(names: list[str], roles: Sequence[Role]) -> int:
     return max((names.index(name) + 1 for r in roles for name in r.candidates(names)), default=0)
 
 
-def _under_header(record: Record, names: list[str], needed: int) -> Row | BrokenRow:
-    line, cells = record
+def _under_header(record: Record, names: list[str], needed: int, usual: int) -> Row | BrokenRow:
+    line, cells, blanks_above = record
     width = len(names)
-    if len(cells) > width and any(cells[width:]):
+    if len(cells) > width and not _only_trails(cells, width, usual):
         if [header_key(name) for name in names[-2:]] != ["label1", "goldlabel"]:
             return _wrong_width(record, width, "Quote any cell that holds the separator.")
         # GLUE's SNLI: some rows have four more annotators' labels before the gold one.
@@ -137,7 +139,16 @@ def _under_header(record: Record, names: list[str], needed: int) -> Row | Broken
         if len(cells) < needed:
             return _wrong_width(record, width, "Quote any cell that holds a line break.")
         cells = cells + [""] * (width - len(cells))
-    return Row(line, dict(zip(names, cells, strict=False)))
+    return Row(line, dict(zip(names, cells, strict=False)), blanks_above)
+
+
+def _only_trails(cells: Sequence[str], width: int, usual: int) -> bool:
+    """Whether surplus cells are idle separators, not a blank last cell pushed out by a comma."""
+    is_habit = len(cells) <= usual
+    return not any(cells[width:]) and (
+        is_habit
+        or (normalise_label(cells[width - 1]) in STANDARD_LABELS and width <= len(PAIR_HEADER))
+    )
 
 
 def _wrong_width(record: Record, width: int, advice: str) -> BrokenRow:

@@ -23,7 +23,7 @@ def rte_rows(chunks: Iterable[bytes], name: str) -> Iterator[Row]:
     # NO means contradiction where UNKNOWN is also a choice.
     three_way = any(row.columns["label"].upper() == "UNKNOWN" for row in sample)
     names = THREE_WAY if three_way else TWO_WAY
-    for line, columns in rows:
+    for line, columns, _ in rows:
         yield Row(line, {**columns, "label": names.get(columns["label"].upper(), columns["label"])})
 
 

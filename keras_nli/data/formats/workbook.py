@@ -65,7 +65,7 @@ def _choose_sheet(
 
 def _records(sheet: Any, name: str) -> Iterator[Record]:
     sheet.reset_dimensions()  # Some programs record a size smaller than the sheet's.
-    width = 0
+    width = previous = 0
     with _reading(name):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             cells = [cell_text(value).replace("_x000D_", "") for value in values]
@@ -75,7 +75,8 @@ def _records(sheet: Any, name: str) -> Iterator[Record]:
                 raise row_too_long(name, number)
             if any(cells):
                 width = max(width, len(cells))  # Empty cells at the end are not stored.
-                yield Record(number, cells + [""] * (width - len(cells)))
+                yield Record(number, cells + [""] * (width - len(cells)), number - previous - 1)
+                previous = number
 
 
 @contextmanager

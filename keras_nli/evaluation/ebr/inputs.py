@@ -23,7 +23,9 @@ def read_outputs(source: str, options: ReadOptions, every_hypothesis: bool = Fal
     make_pair = PairMaker(options, labelled=False)
 
     def pairs_of(columns: Mapping[str, Any]) -> list[Pair]:
-        is_generated = "hypotheses" in columns and options.hypothesis_column is None
+        is_generated = (
+            isinstance(columns.get("hypotheses"), list) and options.hypothesis_column is None
+        )
         return _generated_pairs(columns) if is_generated else [make_pair(columns)]
 
     name, skipped = locate(source).name, Skipped()
@@ -63,7 +65,6 @@ def _generated_pairs(columns: Mapping[str, Any]) -> list[Pair]:
     hypotheses = columns["hypotheses"]
     if not (
         "premise" in columns
-        and isinstance(hypotheses, list)
         and all(isinstance(item, dict) and isinstance(item.get("text"), str) for item in hypotheses)
     ):
         raise RowError(

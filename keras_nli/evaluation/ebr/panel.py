@@ -1,13 +1,17 @@
 """The judges of one evaluation, and their verdicts."""
 
+import re
+import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keras_nli.data.pairs import Pair
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, InputWarning
 from keras_nli.evaluation.cross_encoder import CrossEncoder
 from keras_nli.evaluation.ebr.classic import KINDS, WordNetChoice, open_lexicon, shipped_judges
 from keras_nli.evaluation.ebr.judge import Judge
@@ -18,6 +22,7 @@ Verdicts = dict[str, NDArray[np.bool_]]
 
 MAJORITY = "major"
 MANUAL = "manual"
+MAX_WORDS = 512
 
 
 class Panel:
@@ -42,6 +47,7 @@ class Panel:
 
     def verdicts(self, pairs: Sequence[Pair]) -> Verdicts:
         """By the name of each judge. A hypothesis without words is refused unseen."""
+        pairs = _within_limit(pairs)
         has_words = np.array([bool(split_words(pair.hypothesis)) for pair in pairs], dtype=bool)
         judged = [pair for pair, keep in zip(pairs, has_words, strict=True) if keep]
 
@@ -54,6 +60,20 @@ class Panel:
         votes = {judge.name: ask(judge) for judge in self.voters}
         majority = 2 * np.sum(list(votes.values()), axis=0) > len(votes)
         return votes | {MAJORITY: majority} | {judge.name: ask(judge) for judge in self.others}
+
+
+def _within_limit(pairs: Sequence[Pair]) -> list[Pair]:
+    """The judges' time grows with the product of the two lengths."""
+    cut = [replace(p, premise=_cut(p.premise), hypothesis=_cut(p.hypothesis)) for p in pairs]
+    if count := sum(short != whole for short, whole in zip(cut, pairs, strict=True)):
+        message = f"Judged {count:,} of the pairs on a sentence's first {MAX_WORDS} words."
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return cut
+
+
+def _cut(sentence: str) -> str:
+    surplus = next(islice(re.finditer(r"\w+", sentence), MAX_WORDS, None), None)
+    return sentence[: surplus.start()] if surplus else sentence
 
 
 def _check_additional(judges: Sequence[Judge]) -> None:

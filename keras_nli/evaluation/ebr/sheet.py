@@ -32,7 +32,7 @@ class Output(BaseModel):
 
 
 class Key(BaseModel):
-    format: int
+    format_version: int
     rows: dict[str, Output]
 
 
@@ -65,7 +65,7 @@ def write_sheet(
         ),
     )
     try:
-        write_json(key_path, Key(format=KEY_FORMAT, rows=rows).model_dump())
+        write_json(key_path, Key(format_version=KEY_FORMAT, rows=rows).model_dump())
     except OSError as error:
         sheet.unlink()  # Without its key it could be marked but never scored.
         raise InputError(f"Cannot write {key_path}: {error.strerror or error}.") from None
@@ -76,7 +76,7 @@ def read_marks(sheet: Path, key_path: Path, options: ReadOptions) -> list[tuple[
     """Each output of the key, with the person's verdict. The sheet may be in any order."""
     rows = _read_key(key_path).rows
     marks: dict[str, bool] = {}
-    for line, columns in read_rows(sheet, options):
+    for line, columns, _ in read_rows(sheet, options):
         place = f"{sheet}, line {line}"
         if not {"id", "entailed"} <= columns.keys():
             raise InputError(f"{place}: a marked sheet needs the columns 'id' and 'entailed'.")
@@ -111,5 +111,5 @@ def _read_key(path: Path) -> Key:
         ) from None
     except ValidationError as error:
         raise InputError(f"{path} is not a sheet's key: {error.errors()[0]['msg']}.") from None
-    check_format(str(path), key.format, KEY_FORMAT)
+    check_format(str(path), key.format_version, KEY_FORMAT)
     return key

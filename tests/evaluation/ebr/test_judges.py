@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputWarning
 from keras_nli.evaluation.ebr.biutee import PRIOR, cheapest_proof
 from keras_nli.evaluation.ebr.classic import shipped_judges
 from keras_nli.evaluation.ebr.edit import edit_distance
@@ -148,3 +149,16 @@ def test_the_majority_is_two_of_three_on_any_text(panel, premise, hypothesis):
 )
 def test_majority_on_plain_cases(panel, premise, hypothesis, entailed):
     assert panel.verdicts([Pair(premise, hypothesis)])["major"][0] == entailed
+
+
+@pytest.mark.xfail(strict=True, reason="A documented limit: one wrong word among several passes")
+def test_a_changed_number_in_a_longer_hypothesis_is_refused():
+    pair = Pair("The firm hired 30 workers in Oslo.", "The firm hired 50 workers in Oslo.")
+    assert not Panel(shipped_judges(Lexicon())).verdicts([pair])["major"][0]
+
+
+def test_words_past_the_limit_are_not_read(panel):
+    premises = ["cats " * count + "zebras gallop" for count in (510, 20_000)]
+    with pytest.warns(InputWarning, match="Judged 1 of the pairs on a sentence's first 512 words"):
+        verdicts = panel.verdicts([Pair(premise, "Zebras gallop.") for premise in premises])
+    assert verdicts["edit"].tolist() == [True, False]

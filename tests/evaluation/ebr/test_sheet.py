@@ -84,7 +84,7 @@ def test_only_the_right_key_fits(tmp_path):
     sheet, key = tmp_path / "sheet.csv", tmp_path / "sheet.key.json"
     write(sheet)
     write(tmp_path / "other.csv", seed=1)
-    key.write_text(json.dumps(json.loads(key.read_text()) | {"format": 2}))
+    key.write_text(json.dumps(json.loads(key.read_text()) | {"format_version": 2}))
     for wrong, message in [
         (tmp_path / "other.key.json", "Is it the right key"),
         (tmp_path / "absent.json", "Cannot read the key"),

@@ -25,6 +25,7 @@ embeddings:
   source: random
   dim: null
   unknown_range: null
+  seed: 0
 model:
   train_embeddings: true
   lstm_path: auto
