@@ -1,8 +1,11 @@
 """Speed and memory of `keras-nli convert`, beside a bare loop of `json.loads` and `json.dumps`.
 
-python benchmarks/reading.py [ROWS...]
+python benchmarks/reading.py [ROWS...] [--model MODEL]
+
+With a classifier, `predict` and `encode` are measured too.
 """
 
+import argparse
 import csv
 import json
 import os
@@ -11,7 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-CONVERT = [str(Path(sys.executable).with_name("keras-nli")), "convert"]
+KERAS_NLI = str(Path(sys.executable).with_name("keras-nli"))
+CONVERT = [KERAS_NLI, "convert"]
 BARE_LOOP = """
 import json, sys
 for line in open(sys.argv[1], encoding="utf-8"):
@@ -50,11 +54,20 @@ def measure(command: list[str]) -> tuple[float, float]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("--model")
+    arguments = parser.parse_args()
+    readers = list(READERS)
+    if arguments.model:
+        flags = ["--model", arguments.model, "--json", "--input"]
+        readers.append(("predict", [KERAS_NLI, "predict", *flags], "pairs.jsonl"))
+        readers.append(("encode", [KERAS_NLI, "encode", "--column=premise", *flags], "pairs.jsonl"))
     print(f"{'reader':24}{'rows':>12}{'rows per CPU second':>22}{'peak MiB':>10}")
-    for rows in map(int, sys.argv[1:] or ["100_000", "1_000_000"]):
+    for rows in arguments.rows:
         with tempfile.TemporaryDirectory() as folder:
             write_files(Path(folder), rows)
-            for name, command, file in READERS:
+            for name, command, file in readers:
                 seconds, memory = measure([*command, str(Path(folder, file))])
                 print(f"{name:24}{rows:12,}{rows / seconds:22,.0f}{memory:10.0f}")
 

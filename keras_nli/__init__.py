@@ -43,6 +43,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("keras-nli")
     if name not in _HOMES:
         raise AttributeError(f"module 'keras_nli' has no attribute '{name}'")
     return getattr(import_module(f"keras_nli.{_HOMES[name]}"), name)

@@ -45,11 +45,19 @@ def load_recipe(recipe: StrPath, overrides: Mapping[str, Any] | None = None) -> 
     for key, value in (overrides or {}).items():
         settings |= settings_in(tuple(key.split(".")), value, "--set", None)
     _resolve_paths(settings)
-    sources, vectors = settings.get(("data", "sources")), settings.get(("embeddings", "source"))
-    # Trying the toolkit out should not cost a 2 GB download.
-    if sources and sources.value == [STARTER] and vectors and vectors.folder == BUILT_IN:
-        settings["embeddings", "source"] = vectors._replace(value="random")
+    if (sources := settings.get(("data", "sources"))) and sources.value == [STARTER]:
+        _suit_starter(settings)
     return _validated(settings)
+
+
+def _suit_starter(settings: dict[Key, Setting]) -> None:
+    """Trying the toolkit out should cost no download and little time. The user's values stand."""
+    quick: dict[Key, Any] = {("embeddings", "source"): "random"}
+    if _section_types(settings.get(("model", "architecture")))["model"] is ClassifierSettings:
+        quick["training", "epochs"] = 4
+    for key, value in quick.items():
+        if key in settings and settings[key].folder == BUILT_IN:
+            settings[key] = settings[key]._replace(value=value)
 
 
 def _resolve_paths(settings: dict[Key, Setting]) -> None:

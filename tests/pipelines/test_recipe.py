@@ -41,6 +41,8 @@ def test_yes_and_no_can_be_labels(tmp_path):
 def test_the_starter_corpus_downloads_nothing_unless_asked():
     starter = {"data.sources": ["starter"]}
     assert load_recipe("infersent", starter).embeddings.source == "random"
+    assert load_recipe("hbmp", starter).training.epochs == 4
+    assert load_recipe("hbmp", starter | {"training.epochs": 9}).training.epochs == 9
     asked = starter | {"embeddings.source": "glove.6B.50d"}
     assert load_recipe("hbmp", asked).embeddings.source == "glove.6B.50d"
 
