@@ -62,13 +62,16 @@ def test_predict_answers_every_row_in_order(classifier_run, classifier):
     assert "(line 4)" in result.stderr
 
 
-def test_predict_keeps_the_users_columns_and_disarms_formulas(classifier_run, tmp_path):
+def test_predict_keeps_the_users_columns_and_disarms_formulas(classifier_run, classifier, tmp_path):
     source, target = tmp_path / "in.csv", tmp_path / "out.csv"
     source.write_text(f"id,premise,hypothesis,prediction\n=1+1,{PREMISE},Two boys are resting.,x\n")
     keras_nli("predict", "--model", classifier_run[0], "--input", source, "--output", target)
     (row,) = csv.DictReader(target.read_text(encoding="utf-8-sig").splitlines())
-    assert (row["id"], row["prediction"], row["new_prediction"]) == ("'=1+1", "x", "contradiction")
-    assert float(row["probability_contradiction"]) > 0.5
+    (wanted,) = classifier.classify([PREMISE], ["Two boys are resting."])
+    assert (row["id"], row["prediction"]) == ("'=1+1", "x")
+    assert row["new_prediction"] == classifier.labels[wanted.argmax()]
+    found = [float(row[f"probability_{label}"]) for label in classifier.labels]
+    np.testing.assert_allclose(found, wanted, atol=1e-5)
 
 
 def test_encode_streams_to_npy_and_warns_once(classifier_run, classifier, tmp_path):
