@@ -75,7 +75,7 @@ def test_rows_come_uninterpreted_with_their_lines(tmp_path):
     path = save(tmp_path, "\n" + json_lines([generated]))
     assert list(read_rows(path, DEFAULTS)) == [(2, generated, 0)]
     path = save(tmp_path, "Marks\nwho;mark\n\nSam;1,5\n")
-    assert list(read_rows(path, DEFAULTS)) == [(4, {"who": "Sam", "mark": "1,5"})]
+    assert list(read_rows(path, DEFAULTS)) == [(4, {"who": "Sam", "mark": "1,5"}, 0)]
 
 
 @pytest.mark.parametrize("blank", ['""', ""])
