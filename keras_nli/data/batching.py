@@ -14,7 +14,6 @@ from keras_nli.text.words import as_tensor
 SHUFFLE_BUFFER = 1_000_000  # Pairs: all of SNLI and MultiNLI together.
 BATCHES_IN_WINDOW = 16
 LONG_PREMISE, LONG_HYPOTHESIS = 96, 64  # Tokens
-TOKENS_AT_ONCE = 4096
 
 
 class PairStream:
@@ -96,16 +95,3 @@ def _group_by_length(
     windows = batches.rebatch(batch_size * BATCHES_IN_WINDOW)
     regrouped = windows.flat_map(regroup).shuffle(4 * BATCHES_IN_WINDOW, seed=seed)
     return regrouped.apply(tf.data.experimental.assert_cardinality(batches.cardinality()))
-
-
-def batches_by_length(lengths: np.ndarray, budget: int = TOKENS_AT_ONCE) -> Iterator[np.ndarray]:
-    """Row numbers in batches of like length and at most `budget` tokens, padding included.
-
-    A very long sentence therefore shares its batch with few others.
-    """
-    order = np.argsort(-lengths, kind="stable")
-    start = 0
-    while start < len(order):
-        size = max(1, budget // max(1, int(lengths[order[start]])))
-        yield order[start : start + size]
-        start += size

@@ -14,15 +14,14 @@ from keras_nli.data.batching import PairStream, batch_stream
 from keras_nli.data.labels import NLI_LABELS
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
+from keras_nli.inference import classify_pairs
 from keras_nli.layers.pairs import JoinSentences, PairFeatures, SplitSentences
 from keras_nli.models.base import TextModel
 from keras_nli.models.encoder import SentenceEncoder
 from keras_nli.text.coverage import checked_lengths, coverage_warnings
 from keras_nli.text.tokenizer import Tokenizer
-from keras_nli.text.words import as_list
 
 LEAKY_SLOPE = 0.01
-PAIRS_AT_ONCE = 2048  # Bounds the sentence vectors that `classify` holds.
 
 
 @keras.saving.register_keras_serializable("keras_nli")
@@ -111,29 +110,14 @@ class NLIClassifier(TextModel):
 
     def classify(self, premises: Iterable[str], hypotheses: Iterable[str]) -> np.ndarray:
         """(pairs, labels) probabilities, in the order of `labels`."""
-        premises, hypotheses = as_list(premises), as_list(hypotheses)
-        if len(premises) != len(hypotheses):
-            raise InputError(
-                f"There are {len(premises)} premises and {len(hypotheses)} hypotheses. "
-                "Give one of each for every pair."
-            )
-        probabilities = np.empty((len(premises), len(self.labels)), np.float32)
         with coverage_warnings():
-            for start in range(0, len(premises), PAIRS_AT_ONCE):
-                part = slice(start, start + PAIRS_AT_ONCE)
-                probabilities[part] = self._classify_part(premises[part], hypotheses[part])
-        return probabilities
+            return classify_pairs(
+                premises, hypotheses, self.encode, self._classify_vectors, len(self.labels)
+            )
 
     def encode(self, sentences: Iterable[str]) -> np.ndarray:
         """(sentences, dimensions) vectors from the encoder."""
         return self.encoder.encode(sentences)
-
-    def _classify_part(self, premises: list[str], hypotheses: list[str]) -> tf.Tensor:
-        # Corpora repeat their premises, so each distinct sentence is encoded once.
-        rows = {text: row for row, text in enumerate(dict.fromkeys(premises + hypotheses))}
-        vectors = self.encode(rows)
-        u, v = (vectors[[rows[text] for text in side]] for side in (premises, hypotheses))
-        return self._classify_vectors(u, v)
 
     @cached_property
     def _classify_vectors(self) -> Callable[[np.ndarray, np.ndarray], tf.Tensor]:

@@ -9,13 +9,13 @@ import numpy as np
 import tensorflow as tf
 
 from keras_nli.architectures import ENCODERS, look_up
-from keras_nli.data.batching import batches_by_length
+from keras_nli.inference import as_list, batches_by_length
 from keras_nli.layers.batches import LSTMPath
 from keras_nli.layers.hierarchy import BiLSTMHierarchy
 from keras_nli.models.base import TextModel, make_embedding
 from keras_nli.text.coverage import checked_lengths
 from keras_nli.text.tokenizer import Tokenizer
-from keras_nli.text.words import as_list, as_tensor
+from keras_nli.text.words import as_tensor
 
 
 @keras.saving.register_keras_serializable("keras_nli")

@@ -19,6 +19,7 @@ from keras_nli.decoding.search import IMPOSSIBLE, Decoder
 from keras_nli.decoding.writer import LENGTH_PENALTY, MAX_LENGTH, Writer
 from keras_nli.errors import InputError
 from keras_nli.evaluation.classification import Classifier
+from keras_nli.inference import as_list
 from keras_nli.layers.attention import Attention
 from keras_nli.layers.batches import LSTMPath
 from keras_nli.layers.copying import CopyMixture
@@ -28,7 +29,6 @@ from keras_nli.text.copy_ids import copy_ids
 from keras_nli.text.coverage import checked_lengths
 from keras_nli.text.tokenizer import Tokenizer, pad
 from keras_nli.text.vocabulary import END, START, UNKNOWN
-from keras_nli.text.words import as_list
 from keras_nli.training.objectives import Perplexity, SentenceLoss
 
 EXTRA_LENGTH = 12  # Tokens by which a hypothesis may outrun its premise.

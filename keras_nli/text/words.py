@@ -6,7 +6,7 @@ from typing import TypeAlias
 import tensorflow as tf
 import tensorflow_text as tf_text
 
-from keras_nli.errors import InputError
+from keras_nli.inference import as_list
 
 Texts: TypeAlias = Iterable[str] | tf.Tensor
 
@@ -25,17 +25,6 @@ def as_tensor(texts: Texts) -> tf.Tensor:
     if tf.is_tensor(texts):
         return texts
     return tf.constant([text.encode(errors="replace") for text in as_list(texts)], tf.string)
-
-
-def as_list(texts: Iterable[str]) -> list[str]:
-    """Refuses the two usual slips: a bare string for a list, and a missing value in a column."""
-    if isinstance(texts, str):
-        raise InputError("Expected a list of sentences, not one string. Put it in a list.")
-    listed = list(texts)
-    for index, text in enumerate(listed):
-        if not isinstance(text, str):
-            raise InputError(f"Sentence {index} is {text!r}, not a string.")
-    return listed
 
 
 def split_words(texts: Texts, *, bert_style: bool = False) -> tf.RaggedTensor:
