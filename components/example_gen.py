@@ -43,8 +43,7 @@ class ExampleGen(Component[Examples]):
             # A lone file is for training, whatever it is called.
             role = _role(split.name) if len(splits) > 1 else "train"
             entry = _store(self._wanted(split), context.output / f"{number}.jsonl")
-            if split.skipped:
-                warnings.warn(f"{split.source}: skipped {split.skipped}.", InputWarning, 1)
+            split.skipped.warn(split.source)
             if entry["pairs"]:
                 origin = {"source": split.source, "synthetic": split.synthetic}
                 entry |= origin | {

@@ -17,3 +17,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = list(known)
     nearest = get_close_matches(word, choices, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's reason, short enough for a message of ours."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0]

@@ -1,6 +1,5 @@
 """One reader for every command. Each function streams, and takes a path or `-`."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -19,7 +18,7 @@ from keras_nli.data.pairing import (
 from keras_nli.data.pairs import Pair
 from keras_nli.data.rows import BrokenRow, Row, Skipped, cell_text
 from keras_nli.data.sources import locate
-from keras_nli.errors import InputError, InputWarning, suggestion
+from keras_nli.errors import InputError, suggestion
 from keras_nli.files import StrPath
 
 Item = TypeVar("Item")
@@ -41,9 +40,9 @@ def read_pairs(source: StrPath, **options: Any) -> Iterator[Pair]:
     rows = content.rows(pair_roles(settings))
     skipped, unlabelled = Skipped(), Skipped()
     yield from usable_pairs(rows, content.name, settings, skipped, unlabelled)
-    _warn(content.name, skipped, "skipped {}.")
+    skipped.warn(content.name)
     advice = " If there is one, name it with --label-column."
-    _warn(content.name, unlabelled, "kept {}." + advice * (NO_LABEL_COLUMN in unlabelled.counts))
+    unlabelled.warn(content.name, "kept {}." + advice * (NO_LABEL_COLUMN in unlabelled.counts))
 
 
 def read_items(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
@@ -59,7 +58,7 @@ def read_items(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
         if pair and not (pair.premise and pair.hypothesis):
             empty.add(EMPTY_SENTENCE, line)
         yield pair or Pair("", "")
-    _warn(content.name, empty, "kept {}.")
+    empty.warn(content.name, "kept {}.")
 
 
 def read_sentences(
@@ -92,7 +91,7 @@ def read_rows(source: StrPath, options: ReadOptions) -> Iterator[Row]:
     for line, columns in interpret(rows, dict, content.name, options, skipped):
         if columns is not None:
             yield Row(line, columns)
-    _warn(content.name, skipped, "skipped {}.")
+    skipped.warn(content.name)
 
 
 def _every_row(
@@ -103,7 +102,7 @@ def _every_row(
 ) -> Iterator[tuple[int, Item | None]]:
     broken = Skipped()
     yield from interpret(_with_blanks(content.rows(roles)), make, content.name, options, broken)
-    _warn(content.name, broken, "read {} as empty, to keep the other rows in place.")
+    broken.warn(content.name, "read {} as empty, to keep the other rows in place.")
 
 
 def _with_blanks(rows: Iterator[Row | BrokenRow]) -> Iterator[Row | BrokenRow]:
@@ -123,8 +122,3 @@ def _validated(options: Mapping[str, Any]) -> ReadOptions:
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"Option '{fault['loc'][0]}': {fault['msg']}.") from None
-
-
-def _warn(name: str, rows: Skipped, template: str) -> None:
-    if rows:
-        warnings.warn(f"{name}: {template.format(rows)}", InputWarning, stacklevel=3)

@@ -2,10 +2,13 @@
 
 import math
 import re
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from keras_nli.errors import InputWarning
 
 EXAMPLE_LINES = 5
 
@@ -58,6 +61,11 @@ class Skipped:
             _key(reason): {"count": count, "lines": self.lines[reason]}
             for reason, count in self.counts.items()
         }
+
+    def warn(self, source: str, template: str = "skipped {}.") -> None:
+        """Tells the user, if there is any such row."""
+        if self:
+            warnings.warn(f"{source}: {template.format(self)}", InputWarning, stacklevel=3)
 
     def __bool__(self) -> bool:
         return bool(self.counts)

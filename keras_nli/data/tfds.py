@@ -11,7 +11,7 @@ from typing import Any
 from keras_nli.data.formats.parquet import name_classes
 from keras_nli.data.rows import Row
 from keras_nli.data.split_files import split_name, split_order
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, first_line
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def _prepared_builder(name: str) -> Any:
             with redirect_stdout(sys.stderr):
                 builder.download_and_prepare()
     except Exception as error:  # Each dataset's own code runs here, and may raise anything.
-        raise InputError(f"Cannot load tfds:{name}: {_cause(error)}") from None
+        raise InputError(f"Cannot load tfds:{name}: {first_line(error)}") from None
     return builder
 
 
@@ -55,7 +55,9 @@ def _rows(builder: Any, split: str) -> Iterator[Row]:
         for number, example in enumerate(_examples(builder, split), 1):
             yield Row(number, name_classes(_plain(example), class_names))
     except Exception as error:  # TensorFlow's errors share no base but this.
-        raise InputError(f"Cannot read {split} in {builder.data_dir}: {_cause(error)}") from None
+        raise InputError(
+            f"Cannot read {split} in {builder.data_dir}: {first_line(error)}"
+        ) from None
 
 
 def _examples(builder: Any, split: str) -> Iterable[Any]:
@@ -63,10 +65,6 @@ def _examples(builder: Any, split: str) -> Iterable[Any]:
     if builder.info.file_format is None or builder.info.file_format.value == "tfrecord":
         return builder.as_dataset(split=split).as_numpy_iterator()
     return builder.as_data_source(split=split)
-
-
-def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
 
 
 def _plain(value: Any) -> Any:

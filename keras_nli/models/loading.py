@@ -8,7 +8,7 @@ from typing import Any
 
 import keras
 
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, first_line
 from keras_nli.files import StrPath
 from keras_nli.formats import MODEL_FILE, MODEL_FORMAT, check_format
 
@@ -25,8 +25,7 @@ def load(model: StrPath) -> Any:
     except InputError:
         raise
     except Exception as error:  # Keras and HDF5 report damage in many ways.
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise InputError(f"{path} is damaged: {reason:.200}") from error
+        raise InputError(f"{path} is damaged: {first_line(error):.200}") from error
 
 
 def model_file(model: StrPath) -> Path:

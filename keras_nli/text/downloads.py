@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, first_line
 
 GLOVE_REPOSITORY = "stanfordnlp/glove"
 # Each name with the archive that holds it and that archive's size.
@@ -36,7 +36,6 @@ def download(repository: str, file: str, size: str | None = None) -> Path:
         logger.info("Downloading %s%s from %s. It will be cached.", file, note, repository)
         return Path(hub.hf_hub_download(repository, file))
     except Exception as error:  # The client's network errors share no base class.
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise InputError(
-            f"Could not download {file} from {repository}: {reason}\n{ALTERNATIVES}"
+            f"Could not download {file} from {repository}: {first_line(error)}\n{ALTERNATIVES}"
         ) from None

@@ -1,7 +1,6 @@
 """What there is to judge: a generator's outputs, and a corpus's own hypotheses."""
 
 import logging
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from keras_nli.data.pairs import Pair
 from keras_nli.data.reader import read_pairs, read_rows
 from keras_nli.data.rows import RowError, Skipped, cell_text
 from keras_nli.data.sources import locate
-from keras_nli.errors import InputError, InputWarning
+from keras_nli.errors import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -31,8 +30,7 @@ def read_outputs(source: str, options: ReadOptions, every_hypothesis: bool = Fal
     name, skipped = locate(source).name, Skipped()
     rows = interpret(read_rows(source, options), pairs_of, name, options, skipped)
     groups = [group for _, group in rows if group]
-    if skipped:
-        warnings.warn(f"{name}: skipped {skipped}.", InputWarning, stacklevel=2)
+    skipped.warn(name)
     if not groups:
         raise InputError(f"{name} holds no pairs: it is empty, or has only a header.")
     if every_hypothesis:
@@ -56,8 +54,7 @@ def read_references(data: str, options: ReadOptions, outputs: Sequence[Pair]) ->
     labelled = list(best)
     if not labelled and Path(data).is_file():  # A split leaves out pairs that have no label.
         return list(read_pairs(data, **options.model_dump()))
-    if best.skipped:
-        warnings.warn(f"{best.source}: skipped {best.skipped}.", InputWarning, stacklevel=2)
+    best.skipped.warn(best.source)
     return labelled
 
 
