@@ -22,6 +22,17 @@ def as_list(texts: Iterable[str]) -> list[str]:
     return listed
 
 
+def as_pairs(premises: Iterable[str], hypotheses: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Two lists of the same length."""
+    premises, hypotheses = as_list(premises), as_list(hypotheses)
+    if len(premises) != len(hypotheses):
+        raise InputError(
+            f"There are {len(premises)} premises and {len(hypotheses)} hypotheses. "
+            "Give one of each for every pair."
+        )
+    return premises, hypotheses
+
+
 def batches_by_length(lengths: np.ndarray, budget: int = TOKENS_AT_ONCE) -> Iterator[np.ndarray]:
     """Row numbers in batches of like length and at most `budget` tokens, padding included.
 
@@ -43,12 +54,7 @@ def classify_pairs(
     labels: int,
 ) -> np.ndarray:
     """(pairs, labels) probabilities. `head` takes two arrays of (pairs, dimensions)."""
-    premises, hypotheses = as_list(premises), as_list(hypotheses)
-    if len(premises) != len(hypotheses):
-        raise InputError(
-            f"There are {len(premises)} premises and {len(hypotheses)} hypotheses. "
-            "Give one of each for every pair."
-        )
+    premises, hypotheses = as_pairs(premises, hypotheses)
     probabilities = np.empty((len(premises), labels), np.float32)
     for start in range(0, len(premises), PAIRS_AT_ONCE):
         part = slice(start, start + PAIRS_AT_ONCE)

@@ -31,8 +31,13 @@ def bilstm(forward, backward, inputs, states=(None, None)):
 
 
 def sentence_vector(encoder, architecture, ids):
+    return level_outputs(encoder, architecture, ids).max(axis=1).ravel()
+
+
+def level_outputs(encoder, architecture, ids):
+    """(levels, tokens, 2 * units), before pooling."""
     hierarchy, inputs = encoder.hierarchy, encoder.embedding.get_weights()[0][ids]
-    pooled, previous = [], (None, None)
+    levels, previous = [], (None, None)
     for level in range(1 if architecture == "infersent" else 3):
         states = previous if architecture == "hbmp" else (None, None)
         if architecture == "bilstm-ens-train":
@@ -40,10 +45,10 @@ def sentence_vector(encoder, architecture, ids):
         own = 0 if architecture == "bilstm-ens-tied" else level
         layers = hierarchy.forward_lstms[own], hierarchy.backward_lstms[own]
         outputs, previous = bilstm(*layers, inputs, states)
-        pooled.append(outputs.max(axis=0))
+        levels.append(outputs)
         if architecture == "bilstm-stack":
             inputs = outputs
-    return np.concatenate(pooled)
+    return np.array(levels)
 
 
 def pair_probabilities(classifier, u, v):
@@ -57,6 +62,11 @@ def pair_probabilities(classifier, u, v):
 
 def next_word_probabilities(generator, architecture, premise, hypothesis):
     """(hypothesis tokens, words). An id past the vocabulary is read as the unknown word, 1."""
+    return teacher_forced(generator, architecture, premise, hypothesis)[0]
+
+
+def teacher_forced(generator, architecture, premise, hypothesis):
+    """The next word's probabilities and the attention, after each token of the hypothesis."""
     table, projection = generator.embedder.get_weights()
     size = len(table)
 
@@ -81,7 +91,7 @@ def next_word_probabilities(generator, architecture, premise, hypothesis):
     queries, _ = two_layers(generator.decoder, hypothesis, states)
     part = generator.readout.get_layer
     kernel, vector = part("attention").get_weights()
-    rows = []
+    rows, attention = [], []
     for query in queries:
         weights = softmax(np.tanh(query @ kernel + dense(generator.keys, memory)) @ vector[:, 0])
         joined = np.concatenate([query, weights @ memory])
@@ -91,7 +101,8 @@ def next_word_probabilities(generator, architecture, premise, hypothesis):
             row = np.concatenate([writing * row, np.zeros(len(premise))])
             np.add.at(row, premise, (1 - writing) * weights)
         rows.append(row)
-    return np.array(rows)
+        attention.append(weights)
+    return np.array(rows), np.array(attention)
 
 
 def randomise(model, seed=0):

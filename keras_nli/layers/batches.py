@@ -17,6 +17,8 @@ Tensor = Any
 Tokens = Any  # A vector for each token, laid out as the batch sees fit.
 State = tuple[Tensor, Tensor]  # Hidden and cell, each (batch, units).
 
+BELOW_OUTPUTS = -2.0  # An LSTM's outputs are at least -1, so padding of this value never wins.
+
 
 class Batch(Protocol):
     def words(self, embeddings: Tensor) -> Tokens:
@@ -69,8 +71,7 @@ class PaddedBatch:
         return ops.concatenate(parts, axis=-1)
 
     def max_pool(self, outputs: Tokens) -> Tensor:
-        # An LSTM's outputs are at least -1, so padding never wins.
-        return ops.max(ops.where(self.mask[:, :, None], outputs, -2.0), axis=1)
+        return ops.max(ops.where(self.mask[:, :, None], outputs, BELOW_OUTPUTS), axis=1)
 
 
 def token_mask(token_ids: Tensor) -> Tensor:

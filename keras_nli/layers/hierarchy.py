@@ -1,12 +1,24 @@
 """The max-pooled BiLSTMs of HBMP and of the models that the paper compares it with."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import keras
 from keras import ops
 
 from keras_nli.architectures import ENCODERS, Wiring, look_up
-from keras_nli.layers.batches import LSTMPath, State, Tensor, make_batch, make_lstm, resolve_path
+from keras_nli.layers.batches import (
+    BELOW_OUTPUTS,
+    Batch,
+    LSTMPath,
+    State,
+    Tensor,
+    Tokens,
+    make_batch,
+    make_lstm,
+    resolve_path,
+    token_mask,
+)
 
 
 @keras.saving.register_keras_serializable("keras_nli")
@@ -53,20 +65,34 @@ class BiLSTMHierarchy(keras.layers.Layer):
 
     def call(self, embeddings: Tensor, token_ids: Tensor, training: bool | None = None) -> Tensor:
         batch = make_batch(token_ids, self.lstm_path, training)
+        outputs = self._outputs(batch, embeddings, ops.shape(token_ids)[0])
+        return self._join([batch.max_pool(tokens) for tokens in outputs])
+
+    def winners(self, embeddings: Tensor, token_ids: Tensor) -> Tensor:
+        """(batch, depth * 2 * units) the position of the token that gave each pooled value."""
+        batch = make_batch(token_ids, self.lstm_path, training=False)
+        outputs = self._outputs(batch, embeddings, ops.shape(token_ids)[0])
+        is_real = token_mask(token_ids)[:, :, None]
+        vectors = [ops.where(is_real, batch.padded(tokens), BELOW_OUTPUTS) for tokens in outputs]
+        return self._join([ops.argmax(each, axis=1) for each in vectors])
+
+    def _outputs(self, batch: Batch, embeddings: Tensor, rows: Tensor) -> Iterator[Tokens]:
+        """Each LSTM's outputs: level by level, forward before backward."""
         inputs = batch.words(embeddings)
         states: list[State | None] = [None, None]
-        pooled = []
         for level, lstms in enumerate(zip(self.forward_lstms, self.backward_lstms, strict=True)):
             if self.wiring.initial_state == "trained":
-                states = self._trained_states(level, ops.shape(token_ids)[0])
+                states = self._trained_states(level, rows)
             runs = [
                 batch.run(lstm, inputs, state) for lstm, state in zip(lstms, states, strict=True)
             ]
-            pooled += [batch.max_pool(outputs) for outputs, _ in runs]
+            yield from (outputs for outputs, _ in runs)
             if self.wiring.initial_state == "previous":
                 states = [final_state for _, final_state in runs]
             if self.wiring.stacked:
                 inputs = batch.concatenate([outputs for outputs, _ in runs])
+
+    def _join(self, pooled: list[Tensor]) -> Tensor:
         # Tied levels have the same weights, inputs and states, so one run serves for all.
         return ops.concatenate(pooled * (self.wiring.depth if self.wiring.tied else 1), axis=-1)
 

@@ -13,6 +13,7 @@ from keras_nli.inference import as_list, batches_by_length
 from keras_nli.layers.batches import LSTMPath
 from keras_nli.layers.hierarchy import BiLSTMHierarchy
 from keras_nli.models.base import TextModel, make_embedding
+from keras_nli.models.inspection import PoolingWinners, token_lists, winning_shares
 from keras_nli.text.coverage import checked_lengths
 from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.words import as_tensor
@@ -65,6 +66,11 @@ class SentenceEncoder(TextModel):
         """The length of a sentence vector."""
         return self.output_shape[-1]
 
+    @property
+    def levels(self) -> int:
+        """The number of pooled BiLSTMs in a sentence vector, each with an equal part of it."""
+        return self.hierarchy.wiring.depth
+
     def encode(self, sentences: Iterable[str]) -> np.ndarray:
         """(sentences, dimensions) vectors. Each depends on its own sentence alone."""
         sentences = as_list(sentences)
@@ -72,6 +78,26 @@ class SentenceEncoder(TextModel):
         for rows in batches_by_length(checked_lengths(self.tokenizer, sentences)):
             vectors[rows] = self._encode_batch(as_tensor(sentences[row] for row in rows))
         return vectors
+
+    def pooling_winners(self, sentences: Iterable[str]) -> list[PoolingWinners]:
+        """For each sentence, how much of its vector each token gave."""
+        sentences = as_list(sentences)
+        tokens = token_lists(self.tokenizer, sentences)
+        found = {}
+        for rows in batches_by_length(checked_lengths(self.tokenizer, sentences)):
+            winners = self._winners(self.tokenizer(sentences[row] for row in rows)).numpy()
+            for row, positions in zip(rows, winners, strict=True):
+                shares = winning_shares(positions.reshape(self.levels, -1), len(tokens[row]))
+                found[row] = PoolingWinners(tokens[row], shares)
+        return [found[row] for row in range(len(sentences))]
+
+    @cached_property
+    def _winners(self) -> Callable[[tf.Tensor], tf.Tensor]:
+        return tf.function(
+            lambda ids: self.hierarchy.winners(self.embedding(ids), ids),
+            input_signature=[tf.TensorSpec([None, None], tf.int32)],
+            autograph=False,
+        )
 
     @cached_property
     def _encode_batch(self) -> Callable[[tf.Tensor], tf.Tensor]:

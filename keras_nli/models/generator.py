@@ -1,6 +1,6 @@
 """The entailment generator."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -19,16 +19,18 @@ from keras_nli.decoding.search import IMPOSSIBLE, Decoder
 from keras_nli.decoding.writer import LENGTH_PENALTY, MAX_LENGTH, Writer
 from keras_nli.errors import InputError
 from keras_nli.evaluation.classification import Classifier
-from keras_nli.inference import as_list
+from keras_nli.inference import as_list, as_pairs, batches_by_length
 from keras_nli.layers.attention import Attention
 from keras_nli.layers.batches import LSTMPath
 from keras_nli.layers.copying import CopyMixture
 from keras_nli.layers.lstm_stack import LSTMStack
 from keras_nli.models.base import TextModel, make_embedding
+from keras_nli.models.inspection import AttentionMap, token_lists
 from keras_nli.text.copy_ids import copy_ids
 from keras_nli.text.coverage import checked_lengths
 from keras_nli.text.tokenizer import Tokenizer, pad
 from keras_nli.text.vocabulary import END, START, UNKNOWN
+from keras_nli.text.words import as_tensor
 from keras_nli.training.objectives import Perplexity, SentenceLoss
 
 EXTRA_LENGTH = 12  # Tokens by which a hypothesis may outrun its premise.
@@ -117,17 +119,8 @@ class EntailmentGenerator(TextModel):
         if not len(lengths):
             raise InputError("None of the pairs is labelled entailment.")
 
-        def tokenized(premises: tf.Tensor, hypotheses: tf.Tensor, _: tf.Tensor) -> tuple[Any, Any]:
-            ids = self.token_ids(hypotheses, premises)
-            start, end = (tf.fill([ids.nrows(), 1], marker) for marker in (START, END))
-            inputs = {
-                "premise": pad(self.token_ids(premises, premises)),
-                "hypothesis": pad(tf.concat([start, ids], axis=1)),
-            }
-            return inputs, pad(tf.concat([ids, end], axis=1))
-
         batches = seq2seq_batches(entailed, lengths, batch_size, shuffle, seed)
-        return batches.map(tokenized).prefetch(2)
+        return batches.map(lambda *columns: self._teacher_forced(*columns[:2])).prefetch(2)
 
     def generate(
         self,
@@ -182,6 +175,42 @@ class EntailmentGenerator(TextModel):
         premises = as_list(premises)
         checked_lengths(self.tokenizer, premises)
         return generate(self.writer, premises, request)
+
+    def attention(self, premises: Iterable[str], hypotheses: Iterable[str]) -> list[AttentionMap]:
+        """For each pair, the attention with which the model would write that hypothesis."""
+        premises, hypotheses = as_pairs(premises, hypotheses)
+        read, written = (token_lists(self.tokenizer, side) for side in (premises, hypotheses))
+        sizes = checked_lengths(self.tokenizer, premises + hypotheses).reshape(2, -1) + 1
+        found = {}
+        for rows in batches_by_length(sizes.prod(axis=0)):
+            texts = (as_tensor(side[row] for row in rows) for side in (premises, hypotheses))
+            for row, padded in zip(rows, self._attention_weights(*texts).numpy(), strict=True):
+                weights = padded[: len(written[row]), : len(read[row])]
+                found[row] = AttentionMap(read[row], written[row], weights)
+        return [found[row] for row in range(len(premises))]
+
+    @cached_property
+    def _attention_weights(self) -> Callable[[tf.Tensor, tf.Tensor], tf.Tensor]:
+        def weights(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:
+            inputs, _ = self._teacher_forced(premises, hypotheses)
+            premise, hypothesis = inputs["premise"], inputs["hypothesis"]
+            memory, state = self.encoder(self.embedder(premise), premise)
+            queries, _ = self.decoder(self.embedder(hypothesis), hypothesis, state)
+            attention = self.readout.get_layer("attention")
+            return tf.cast(attention(queries, self.keys(memory), memory, premise)[1], tf.float32)
+
+        texts = tf.TensorSpec([None], tf.string)
+        return tf.function(weights, input_signature=[texts, texts], autograph=False)
+
+    def _teacher_forced(self, premises: tf.Tensor, hypotheses: tf.Tensor) -> tuple[Any, tf.Tensor]:
+        """The model's inputs, and the token that should come next at each position."""
+        ids = self.token_ids(hypotheses, premises)
+        start, end = (tf.fill([ids.nrows(), 1], marker) for marker in (START, END))
+        inputs = {
+            "premise": pad(self.token_ids(premises, premises)),
+            "hypothesis": pad(tf.concat([start, ids], axis=1)),
+        }
+        return inputs, pad(tf.concat([ids, end], axis=1))
 
     @cached_property
     def writer(self) -> Writer:
