@@ -1,18 +1,24 @@
 """SavedModels that take raw strings."""
 
 from collections.abc import Callable
+from itertools import starmap
 from pathlib import Path
 
+import keras
 import tensorflow as tf
 
 from keras_nli.decoding.writer import LENGTH_PENALTY
 from keras_nli.errors import InputError
 from keras_nli.export.versions import new_version
+from keras_nli.export.warmup import warmup_request, write_warmup
 from keras_nli.files import StrPath, write_json
 from keras_nli.models import EntailmentGenerator, NLIClassifier, SentenceEncoder
 from keras_nli.models.base import TextModel
 
 Signature = Callable[..., dict[str, tf.Tensor]]
+
+LABELS_FILE = Path("assets.extra", "labels.json")  # Names the columns of `probabilities`.
+PAIR, PREMISE, TEXT = ("premise", "hypothesis"), ("premise",), ("text",)
 
 
 def export_saved_model(model: TextModel, folder: StrPath) -> Path:
@@ -23,16 +29,39 @@ def export_saved_model(model: TextModel, folder: StrPath) -> Path:
 
 
 def write_saved_model(model: TextModel, path: Path) -> None:
-    # Stock LSTM layers traced on a GPU would tie the export to cuDNN.
-    model = model.clone(lstm_path="packed")
+    """Writes one version, with its warm-up requests, at `path`."""
+    inputs = signature_inputs(model)
+    model = serving_copy(model)
     # Tracking only these, not the Keras model, stores each weight once.
     root = tf.Module()
     root.weights = [weight.value for weight in model.weights]
     root.vocabulary = model.tokenizer.table
-    signatures = _signatures(model)
-    tf.saved_model.save(root, str(path), signatures=signatures)
-    if isinstance(model, NLIClassifier):  # Names the columns of `probabilities`.
-        write_json(path / "assets.extra" / "labels.json", model.labels)
+    tf.saved_model.save(root, str(path), signatures=_signatures(model))
+    write_warmup(path, starmap(warmup_request, inputs.items()))
+    if isinstance(model, NLIClassifier):
+        write_json(path / LABELS_FILE, model.labels)
+
+
+def serving_copy(model: TextModel) -> TextModel:
+    """The same weights, computing in float32 and tied to no device, however they were trained."""
+    policy = keras.config.dtype_policy()
+    keras.config.set_dtype_policy("float32")
+    try:
+        # Stock LSTM layers traced on a GPU would tie the export to cuDNN.
+        return model.clone(lstm_path="packed")
+    finally:
+        keras.config.set_dtype_policy(policy)
+
+
+def signature_inputs(model: TextModel) -> dict[str, tuple[str, ...]]:
+    """The names of the signatures that an export of `model` has, and of their inputs."""
+    if isinstance(model, NLIClassifier):
+        return {"serving_default": PAIR, "encode": TEXT}
+    if isinstance(model, SentenceEncoder):
+        return {"serving_default": TEXT, "encode": TEXT}
+    if isinstance(model, EntailmentGenerator):
+        return {"serving_default": PREMISE}
+    raise InputError(f"Cannot export a {type(model).__name__}.")
 
 
 def _signatures(model: TextModel) -> dict[str, Signature]:
@@ -40,13 +69,11 @@ def _signatures(model: TextModel) -> dict[str, Signature]:
         return {"serving_default": _classify(model), "encode": _encode(model.encoder)}
     if isinstance(model, SentenceEncoder):
         return dict.fromkeys(["serving_default", "encode"], _encode(model))
-    if isinstance(model, EntailmentGenerator):
-        return {"serving_default": _generate(model)}
-    raise InputError(f"Cannot export a {type(model).__name__}.")
+    return {"serving_default": _generate(model)}
 
 
 def _classify(model: NLIClassifier) -> Signature:
-    @_takes_strings("premise", "hypothesis")
+    @_takes_strings(*PAIR)
     def classify(premise: tf.Tensor, hypothesis: tf.Tensor) -> dict[str, tf.Tensor]:
         tf.debugging.assert_equal(
             tf.size(premise), tf.size(hypothesis), "Send one hypothesis for each premise."
@@ -60,15 +87,15 @@ def _classify(model: NLIClassifier) -> Signature:
 
 
 def _encode(encoder: SentenceEncoder) -> Signature:
-    @_takes_strings("text")
+    @_takes_strings(*TEXT)
     def encode(text: tf.Tensor) -> dict[str, tf.Tensor]:
-        return {"embedding": tf.cast(encoder(encoder.tokenizer(text), training=False), tf.float32)}
+        return {"embedding": encoder(encoder.tokenizer(text), training=False)}
 
     return encode
 
 
 def _generate(model: EntailmentGenerator) -> Signature:
-    @_takes_strings("premise")
+    @_takes_strings(*PREMISE)
     def generate(premise: tf.Tensor) -> dict[str, tf.Tensor]:
         greedy = model.writer.beams_in_graph(premise, tf.constant(1), tf.constant(LENGTH_PENALTY))
         hypotheses, scores = (tf.ensure_shape(output, [None, 1]) for output in greedy)
