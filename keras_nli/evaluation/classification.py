@@ -1,9 +1,9 @@
-"""Accuracy, per-label scores and the confusion matrix of a classifier."""
+"""The scores of a classifier: overall, by label, by slice, and beside baselines."""
 
 import logging
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,9 +12,13 @@ from more_itertools import chunked
 from keras_nli.data.labels import NOT_ENTAILMENT, STANDARD_LABELS
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
+from keras_nli.evaluation.annotations import Annotations
+from keras_nli.evaluation.answers import Answers, AnswerSheet
+from keras_nli.evaluation.calibration import calibration
+from keras_nli.evaluation.hypothesis_only import HypothesisOnly
 from keras_nli.evaluation.intervals import IntervalMethod, resampled_interval
-
-Outcomes = Counter[tuple[str, str]]  # Pairs by gold label and predicted label.
+from keras_nli.evaluation.slices import HYPOTHESIS_ONLY, Rows, Slicer, majority, slice_scores
+from keras_nli.files import StrPath
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +36,9 @@ def evaluate(
     *,
     interval: IntervalMethod = "bootstrap",
     fold: bool = True,
+    by: Sequence[str] = (),
+    annotations: StrPath | None = None,
+    hypothesis_only: Iterable[Pair] | None = None,
 ) -> dict[str, Any]:
     """Scores `model` on the labelled pairs, and returns what `keras-nli evaluate --json` prints.
 
@@ -41,43 +48,105 @@ def evaluate(
         interval: "bootstrap" resamples as many pairs as there are; "paper" resamples 1,000.
         fold: Whether to merge labels where the model or the data only tells entailment from the
             rest. The result's "folded" says which were merged.
+        by: Columns to slice by, besides length, negation and word overlap.
+        annotations: A MultiNLI annotation file, whose tags become slices.
+        hypothesis_only: Training pairs, for a baseline that never reads the premise.
     """
-    outcomes = _outcomes(model, pairs)
-    folded = folding(model.labels, {gold for gold, _ in outcomes}, fold)
-    for label, merged_into in folded.items():
+    return assess(model, pairs, interval, fold, by, annotations, hypothesis_only)[0]
+
+
+def assess(
+    model: Classifier,
+    pairs: Iterable[Pair],
+    interval: IntervalMethod = "bootstrap",
+    fold: bool = True,
+    by: Sequence[str] = (),
+    annotations: StrPath | None = None,
+    hypothesis_only: Iterable[Pair] | None = None,
+) -> tuple[dict[str, Any], Answers]:
+    """What `evaluate` returns, and the answers behind it."""
+    tags = None if annotations is None else Annotations(annotations)
+    slicer = Slicer(by, tags)
+    pairs = labelled(pairs) if hypothesis_only is None else list(labelled(pairs))
+    answers = _answers(model, slicer.watch(pairs), fold)
+    for label, merged_into in answers.folded.items():
         logger.info("Two-way scoring: '%s' counts as '%s'.", label, merged_into)
-    labels = list(dict.fromkeys(folded.get(label, label) for label in model.labels))
-    confusion = np.zeros((len(labels), len(labels)), int)  # (gold, predicted)
-    for outcome, count in outcomes.items():
-        confusion[tuple(labels.index(folded.get(label, label)) for label in outcome)] += count
-    correct, total = int(confusion.trace()), int(confusion.sum())
-    return {
-        "pairs": total,
-        "accuracy": correct / total,
-        "interval": list(resampled_interval(correct, total, interval)),
+    confusion = answers.confusion()
+    scores = {
+        "pairs": len(answers.gold),
+        **_accuracy(answers, interval),
         "interval_method": interval,
-        "labels": {label: _label_scores(confusion, row) for row, label in enumerate(labels)},
+        "labels": {name: _label_scores(confusion, row) for row, name in enumerate(answers.labels)},
         "confusion": confusion.tolist(),
-        "folded": folded,
-        "slices": {},
+        "folded": answers.folded,
+        "majority": majority(answers.labels, confusion),
+        "calibration": calibration(answers),
     }
+    more_slices = {}
+    if tags:
+        scores["annotations"] = tags.coverage()
+    if hypothesis_only is not None:
+        baseline = HypothesisOnly(hypothesis_only, pairs)
+        guesses = _baseline_answers(baseline, pairs, answers, fold)
+        fitted_on = {"training_pairs": baseline.training_pairs}
+        scores["hypothesis_only"] = _accuracy(guesses, interval) | fitted_on
+        more_slices[HYPOTHESIS_ONLY] = _easy_and_hard(guesses.correct)
+    scores["slices"] = {
+        name: {value: slice_scores(answers, rows) for value, rows in slices.items()}
+        for name, slices in slicer.slices(**more_slices).items()
+    }
+    return scores, answers
 
 
-def _outcomes(model: Classifier, pairs: Iterable[Pair]) -> Outcomes:
-    outcomes: Outcomes = Counter()
-    unlabelled = 0
-    for chunk in chunked(pairs, 4096):
-        labelled = [pair for pair in chunk if pair.label is not None]
-        unlabelled += len(chunk) - len(labelled)
-        best = model.classify([p.premise for p in labelled], [p.hypothesis for p in labelled])
-        predicted = (model.labels[number] for number in best.argmax(axis=1))
-        outcomes.update(zip((str(pair.label) for pair in labelled), predicted, strict=True))
-    if not outcomes:
+def labelled(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    kept = left_out = 0
+    for pair in pairs:
+        if pair.label is None:
+            left_out += 1
+        else:
+            kept += 1
+            yield pair
+    if not kept:
         raise InputError("None of the pairs has a label, so there is no accuracy.")
-    if unlabelled:
-        message = f"Left out {unlabelled:,} of the pairs for having no label."
+    if left_out:
+        message = f"Left out {left_out:,} of the pairs for having no label."
         warnings.warn(message, InputWarning, stacklevel=3)
-    return outcomes
+
+
+def _answers(model: Classifier, pairs: Iterable[Pair], fold: bool) -> Answers:
+    sheet = AnswerSheet(model.labels)
+    for chunk in chunked(pairs, 4096):
+        sheet.add(chunk, model.classify([p.premise for p in chunk], [p.hypothesis for p in chunk]))
+    return sheet.answers(folding(model.labels, set(sheet.gold_labels), fold))
+
+
+def _accuracy(answers: Answers, interval: IntervalMethod) -> dict[str, Any]:
+    correct, total = int(answers.correct.sum()), len(answers.correct)
+    bounds = resampled_interval(correct, total, interval)
+    return {"accuracy": correct / total, "interval": list(bounds)}
+
+
+def _baseline_answers(
+    baseline: Classifier, pairs: Iterable[Pair], answers: Answers, fold: bool
+) -> Answers:
+    """To the question that the model was asked: the same gold labels, folded no further."""
+    gold = [answers.labels[number] for number in answers.gold]
+    asked = (replace(pair, label=label) for pair, label in zip(pairs, gold, strict=True))
+    try:
+        guesses = _answers(baseline, asked, fold)
+        if len(np.unique(guesses.gold)) == len(set(gold)):
+            return guesses
+    except InputError:
+        pass
+    raise InputError(
+        f"The hypothesis-only baseline's training pairs have the labels "
+        f"{', '.join(baseline.labels)}, but the scored pairs have {', '.join(sorted(set(gold)))}."
+    )
+
+
+def _easy_and_hard(guessed: np.ndarray) -> Rows:
+    rows = {"easy": np.flatnonzero(guessed), "hard": np.flatnonzero(~guessed)}
+    return {name: found for name, found in rows.items() if len(found)}
 
 
 def folding(known: Sequence[str], gold: set[str], fold: bool = True) -> dict[str, str]:

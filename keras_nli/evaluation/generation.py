@@ -1,24 +1,46 @@
 """Perplexity and EBR of a generator."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from keras_nli.data.pairs import Pair
-from keras_nli.evaluation.ebr import ebr
-from keras_nli.evaluation.ebr.metric import entailed_references
+from keras_nli.evaluation.ebr.metric import entailed_references, report
+from keras_nli.evaluation.ebr.panel import Panel, Verdicts
 
 if TYPE_CHECKING:
     from keras_nli.models import EntailmentGenerator
 
 
+class Judged(NamedTuple):
+    """For each reference, in order: the model's own pair, and what each judge made of it."""
+
+    references: Sequence[Pair]
+    outputs: Sequence[Pair]
+    verdicts: Verdicts
+    ebr: dict[str, Any]
+
+
 def evaluate_generator(model: "EntailmentGenerator", pairs: Iterable[Pair]) -> dict[str, Any]:
     """EBR of the greedy hypothesis for each entailment pair's premise, and their perplexity."""
+    return assess_generator(model, pairs)[0]
+
+
+def assess_generator(
+    model: "EntailmentGenerator", pairs: Iterable[Pair]
+) -> tuple[dict[str, Any], Judged]:
+    """What `evaluate_generator` returns, and the hypotheses behind it."""
     references = entailed_references(pairs, seed=0)
-    outputs = greedy_pairs(model, references)
+    judged = judge_outputs(model, references, Panel.shipped())
     scorer = model.clone()  # Compiling the caller's model would reset its optimiser.
     scorer.compile()
     fit = scorer.evaluate(scorer.dataset(references, shuffle=False), return_dict=True, verbose=0)
-    return ebr(outputs, references=references) | {"perplexity": float(fit["perplexity"])}
+    return judged.ebr | {"perplexity": float(fit["perplexity"])}, judged
+
+
+def judge_outputs(model: "EntailmentGenerator", references: Sequence[Pair], panel: Panel) -> Judged:
+    outputs = greedy_pairs(model, references)
+    verdicts = panel.verdicts(outputs)
+    return Judged(references, outputs, verdicts, report(panel, outputs, verdicts, references))
 
 
 def greedy_pairs(model: "EntailmentGenerator", pairs: Iterable[Pair]) -> list[Pair]:

@@ -1,0 +1,80 @@
+"""One pass of a model over some pairs: its scores, and examples to show in a report."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from keras_nli.data.pairs import Pair
+from keras_nli.evaluation.answers import Answers
+from keras_nli.evaluation.classification import assess
+from keras_nli.evaluation.explanations import explain_attention, explain_pooling, shows_pooling
+from keras_nli.evaluation.generation import Judged, assess_generator
+
+SAMPLES = 12
+ATTENTION_MAPS = 4
+LEGIBLE_WORDS = 25  # Of a premise in an attention map.
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Both are ready for JSON.
+
+    Attributes:
+        scores: What `evaluate` or `evaluate_generator` returns.
+        examples: A classifier's most confident errors, or a random few of a generator's outputs.
+    """
+
+    scores: dict[str, Any]
+    examples: list[dict[str, Any]]
+
+
+def examine(model: Any, pairs: Iterable[Pair], *, fold: bool = True, **options: Any) -> Findings:
+    """Scores a classifier or a generator. `fold` and `options` are those of `evaluate`."""
+    if hasattr(model, "generate"):
+        scores, judged = assess_generator(model, pairs, **options)
+        return Findings(scores, _with_attention(model, samples(judged)))
+    scores, answers = assess(model, pairs, fold=fold, **options)
+    return Findings(scores, confident_errors(model, answers))
+
+
+def confident_errors(classifier: Any, answers: Answers) -> list[dict[str, Any]]:
+    errors: list[dict[str, Any]] = [
+        {
+            "premise": pair.premise,
+            "hypothesis": pair.hypothesis,
+            "label": pair.label,
+            "predicted": predicted,
+            "probabilities": probabilities,
+        }
+        for pair, predicted, probabilities in answers.mistakes
+    ]
+    if shows_pooling(classifier):
+        explained = explain_pooling(classifier, [mistake.pair for mistake in answers.mistakes])
+        for error, explanation in zip(errors, explained, strict=True):
+            error["explanation"] = explanation
+    return errors
+
+
+def samples(judged: Judged) -> list[dict[str, Any]]:
+    """Drawn by chance, and of the same premises for every model."""
+    rows = list({pair.premise: row for row, pair in enumerate(judged.outputs)}.values())
+    return [
+        {
+            "premise": judged.outputs[row].premise,
+            "hypothesis": judged.outputs[row].hypothesis,
+            "reference": judged.references[row].hypothesis,
+            "verdicts": {judge: bool(said[row]) for judge, said in judged.verdicts.items()},
+        }
+        for row in random.Random(0).sample(rows, min(SAMPLES, len(rows)))
+    ]
+
+
+def _with_attention(generator: Any, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    written = [sample for sample in found if sample["hypothesis"]]
+    written.sort(key=lambda sample: max(len(sample["premise"].split()), LEGIBLE_WORDS))
+    chosen = written[:ATTENTION_MAPS]
+    pairs = [Pair(sample["premise"], sample["hypothesis"]) for sample in chosen]
+    for sample, attention in zip(chosen, explain_attention(generator, pairs), strict=True):
+        sample["attention"] = attention
+    return found
