@@ -48,6 +48,10 @@ def split_words(sentence: str) -> tuple[Word, ...]:
     )
 
 
+def word_texts(sentence: str) -> tuple[str, ...]:
+    return tuple(word.text for word in split_words(sentence))
+
+
 def content_words(sentence: str) -> tuple[Word, ...]:
     """All but the function words, unless there is nothing else."""
     words = split_words(sentence)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from keras_nli.data.pairs import Pair
-from keras_nli.text.english import split_words
+from keras_nli.text.english import word_texts
 
 
 def surface_figures(pairs: Sequence[Pair]) -> dict[str, float]:
@@ -11,7 +11,7 @@ def surface_figures(pairs: Sequence[Pair]) -> dict[str, float]:
     copies = empty = words = new_words = 0
     distinct = set()
     for pair in pairs:
-        premise, hypothesis = _texts(pair.premise), _texts(pair.hypothesis)
+        premise, hypothesis = word_texts(pair.premise), word_texts(pair.hypothesis)
         if not hypothesis:
             empty += 1
             continue
@@ -26,7 +26,3 @@ def surface_figures(pairs: Sequence[Pair]) -> dict[str, float]:
         "distinct_rate": len(distinct) / len(pairs),
         "new_word_rate": new_words / max(words, 1),
     }
-
-
-def _texts(sentence: str) -> tuple[str, ...]:
-    return tuple(word.text for word in split_words(sentence))

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from keras_nli.data.pairs import Pair
 from keras_nli.evaluation.ebr.costs import Costs, Features
 from keras_nli.evaluation.ebr.lexicon import Lexicon
-from keras_nli.text.english import Word, content_words, negated_positions, split_words
+from keras_nli.text.english import Word, content_words, negated_positions, word_texts
 
 BIGRAM_WINDOW = 4
 PENALTY = 1.0
@@ -45,7 +45,7 @@ def overlap_features(lexicon: Lexicon, pair: Pair) -> Features:
     else:
         flips_negation = any(found and found.keys() <= negated for found in sources)
     return {
-        "words": _missing(_texts(pair.hypothesis), _texts(pair.premise)),
+        "words": _missing(word_texts(pair.hypothesis), word_texts(pair.premise)),
         "lemmas": sum("same" not in found.values() for found in sources) / len(hypothesis),
         "related": len(unmatched) / len(hypothesis),
         "bigrams": _missing(_bigrams(hypothesis, 1), _bigrams(premise, BIGRAM_WINDOW)),
@@ -60,10 +60,6 @@ def _missing(wanted: Iterable[object], given: Iterable[object]) -> float:
     present = set(given)
     absent = [item not in present for item in wanted]
     return sum(absent) / max(len(absent), 1)
-
-
-def _texts(sentence: str) -> Iterator[str]:
-    return (word.text for word in split_words(sentence))
 
 
 def _bigrams(words: Sequence[Word], window: int) -> Iterator[frozenset[str]]:
