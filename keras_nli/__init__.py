@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from keras_nli.evaluation.classification import evaluate as evaluate
     from keras_nli.evaluation.ebr import Judge as Judge
     from keras_nli.evaluation.ebr import ebr as ebr
+    from keras_nli.export.onnx import export_onnx as export_onnx
     from keras_nli.export.saved_model import export_saved_model as export_saved_model
+    from keras_nli.loading import load as load
     from keras_nli.models.classifier import NLIClassifier as NLIClassifier
     from keras_nli.models.encoder import SentenceEncoder as SentenceEncoder
     from keras_nli.models.generator import EntailmentGenerator as EntailmentGenerator
-    from keras_nli.models.loading import load as load
     from keras_nli.text.embeddings import load_embeddings as load_embeddings
     from keras_nli.text.tokenizer import Tokenizer as Tokenizer
     from keras_nli.training.callbacks import paper_callbacks as paper_callbacks
@@ -33,8 +34,9 @@ _HOMES = {
     "Tokenizer": "text.tokenizer",
     "ebr": "evaluation.ebr",
     "evaluate": "evaluation.classification",
+    "export_onnx": "export.onnx",
     "export_saved_model": "export.saved_model",
-    "load": "models.loading",
+    "load": "loading",
     "load_embeddings": "text.embeddings",
     "paper_callbacks": "training.callbacks",
     "read_pairs": "data.reader",

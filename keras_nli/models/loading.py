@@ -1,4 +1,4 @@
-"""Opens stored models, and says what is wrong with those that cannot be opened."""
+"""Opens `.keras` files, and says what is wrong with those that cannot be opened."""
 
 import json
 import zipfile
@@ -10,11 +10,12 @@ import keras
 
 from keras_nli.errors import InputError, first_line
 from keras_nli.files import StrPath
-from keras_nli.formats import MODEL_FILE, MODEL_FORMAT, check_format
+from keras_nli.formats import MODEL_FORMAT, check_format
+from keras_nli.loading import model_file
 
 
 def load(model: StrPath) -> Any:
-    """The model in a run folder or a `.keras` file."""
+    """The Keras model in a run folder or a `.keras` file."""
     path = model_file(model)
     config = _read_config(path)
     if not str(config.get("registered_name")).startswith("keras_nli>"):
@@ -26,20 +27,6 @@ def load(model: StrPath) -> Any:
         raise
     except Exception as error:  # Keras and HDF5 report damage in many ways.
         raise InputError(f"{path} is damaged: {first_line(error):.200}") from error
-
-
-def model_file(model: StrPath) -> Path:
-    path = Path(model).expanduser()
-    if path.is_dir():
-        if (path / MODEL_FILE).is_file():
-            return path / MODEL_FILE
-        kind = "a SavedModel, for serving" if (path / "saved_model.pb").exists() else "a folder"
-        raise InputError(f"{path} is {kind}, with no {MODEL_FILE}. Name a finished run's folder.")
-    if not path.is_file():
-        raise InputError(f"There is no model at '{model}'. Name a run folder or a .keras file.")
-    if path.suffix != ".keras":
-        raise InputError(f"{path} is not a .keras file.")
-    return path
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -1,17 +1,20 @@
-"""Warns when a tokenizer loses much of the text that it is given."""
+"""Warns when a tokenizer loses much of the text that it is given. Needs no TensorFlow."""
 
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from more_itertools import chunked
 
 from keras_nli.errors import InputWarning
-from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.vocabulary import UNKNOWN
+
+if TYPE_CHECKING:
+    from keras_nli.text.tokenizer import Tokenizer
 
 
 @dataclass
@@ -20,6 +23,14 @@ class _Tally:
     max_tokens: int = 0
     tokens: int = 0
     unknown: int = 0
+
+    def add(self, uncut: np.ndarray, unknown: int, max_tokens: int) -> np.ndarray:
+        """Counts sentences of these lengths in, and returns their lengths after cutting."""
+        self.max_tokens = max_tokens
+        self.cut += int((uncut > max_tokens).sum())
+        self.tokens += int(uncut.sum())
+        self.unknown += unknown
+        return np.minimum(uncut, max_tokens).astype(np.int32)
 
 
 _current: ContextVar[_Tally | None] = ContextVar("coverage", default=None)
@@ -47,18 +58,15 @@ def coverage_warnings() -> Iterator[_Tally]:
         )
 
 
-def checked_lengths(tokenizer: Tokenizer, texts: Iterable[str]) -> np.ndarray:
+def checked_lengths(tokenizer: "Tokenizer", texts: Iterable[str]) -> np.ndarray:
     """(texts,) lengths in tokens after cutting, with a warning for what is cut or unknown."""
     lengths = [np.zeros(0, np.int32)]
     with coverage_warnings() as tally:
-        tally.max_tokens = tokenizer.max_tokens
         for chunk in chunked(texts, 4096):
             ids = tokenizer.ids(chunk)
             uncut = np.diff(ids.row_splits.numpy())
-            tally.cut += int((uncut > tokenizer.max_tokens).sum())
-            tally.tokens += int(uncut.sum())
-            tally.unknown += int((ids.values.numpy() == UNKNOWN).sum())
-            lengths.append(np.minimum(uncut, tokenizer.max_tokens).astype(np.int32))
+            unknown = int((ids.values.numpy() == UNKNOWN).sum())
+            lengths.append(tally.add(uncut, unknown, tokenizer.max_tokens))
     return np.concatenate(lengths)
 
 

@@ -15,17 +15,11 @@ from tqdm import tqdm
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.files import StrPath
+from keras_nli.text.counting import count_words, frequent_words, whole_words
 from keras_nli.text.downloads import ALTERNATIVES, GLOVE, download_glove
-from keras_nli.text.tokenizer import MAX_TOKENS, Tokenizer
+from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.vector_files import read_entries
-from keras_nli.text.vocabulary import (
-    PAD,
-    UNKNOWN,
-    VECTOR_SCALE,
-    count_words,
-    frequent_words,
-    whole_words,
-)
+from keras_nli.text.vocabulary import MAX_TOKENS, PAD, UNKNOWN, VECTOR_SCALE
 from keras_nli.text.wordpieces import wordpiece_table
 
 RANDOM = "random"

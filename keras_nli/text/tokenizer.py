@@ -1,22 +1,26 @@
 """The tokenizer that travels inside every model."""
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Self
 
 import keras
 import tensorflow as tf
 import tensorflow_text as tf_text
 
 from keras_nli.data.pairs import Pair
-from keras_nli.errors import InputError
-from keras_nli.text.vocabulary import RESERVED, UNKNOWN, count_words, frequent_words
+from keras_nli.text.counting import count_words, frequent_words
+from keras_nli.text.vocabulary import (
+    CONTINUATION,
+    MAX_TOKENS,
+    MAX_WORD_BYTES,
+    UNKNOWN,
+    TokenizerSettings,
+)
 from keras_nli.text.words import Texts, as_tensor, fold_case, split_words, strip_accents
-
-MAX_TOKENS = 512
 
 
 @keras.saving.register_keras_serializable("keras_nli")
-class Tokenizer:
+class Tokenizer(TokenizerSettings):
     """Turns text into token ids. Letter case, quote style and Unicode form make no difference.
 
     Args:
@@ -28,10 +32,7 @@ class Tokenizer:
     def __init__(
         self, vocabulary: Iterable[str], *, wordpiece: bool = False, max_tokens: int = MAX_TOKENS
     ) -> None:
-        self.vocabulary = (*RESERVED, *(token for token in vocabulary if token not in RESERVED))
-        self.wordpiece = wordpiece
-        self.max_tokens = max_tokens
-        _check(self.vocabulary, max_tokens)
+        super().__init__(vocabulary, wordpiece=wordpiece, max_tokens=max_tokens)
         with tf.init_scope():
             ids = tf.range(len(self.vocabulary), dtype=tf.int64)
             entries = tf.lookup.KeyValueTensorInitializer(as_tensor(self.vocabulary), ids)
@@ -52,10 +53,6 @@ class Tokenizer:
         """A tokenizer of the words in `pairs`, which should be training pairs only."""
         return cls(frequent_words(count_words(pairs), min_count, max_size), max_tokens=max_tokens)
 
-    @property
-    def vocabulary_size(self) -> int:
-        return len(self.vocabulary)
-
     def __call__(self, texts: Texts) -> tf.Tensor:
         """(texts, tokens) int32 ids, cut to `max_tokens` and padded on the right with zeros."""
         return pad(self.ids(texts)[:, : self.max_tokens])
@@ -66,7 +63,7 @@ class Tokenizer:
         if not self.wordpiece:
             return words
         splitter = tf_text.WordpieceTokenizer(
-            self.table, token_out_type=tf.string, unknown_token=None
+            self.table, CONTINUATION, MAX_WORD_BYTES, token_out_type=tf.string, unknown_token=None
         )
         return splitter.tokenize(strip_accents(words)).merge_dims(1, 2)
 
@@ -81,33 +78,8 @@ class Tokenizer:
     def _ids(self, texts: tf.Tensor) -> tf.RaggedTensor:
         return tf.ragged.map_flat_values(self.lookup, self.tokenize(texts))
 
-    def get_config(self) -> dict[str, Any]:
-        return {
-            # One string: Keras would otherwise visit every token on saving and on loading.
-            "vocabulary": " ".join(self.vocabulary[len(RESERVED) :]),
-            "wordpiece": self.wordpiece,
-            "max_tokens": self.max_tokens,
-        }
-
-    @classmethod
-    def from_config(cls, config: dict[str, Any]) -> Self:
-        tokens = config["vocabulary"].split(" ") if config["vocabulary"] else []
-        return cls(tokens, wordpiece=config["wordpiece"], max_tokens=config["max_tokens"])
-
 
 def pad(tokens: tf.RaggedTensor) -> tf.Tensor:
     """(texts, tokens), filled with zeros or empty strings, and at least one token wide."""
     width = tf.maximum(tokens.bounding_shape(axis=1), 1)
     return tf.ensure_shape(tokens.to_tensor(shape=[tokens.nrows(), width]), [None, None])
-
-
-def _check(vocabulary: tuple[str, ...], max_tokens: int) -> None:
-    if max_tokens < 1:
-        raise InputError(f"max_tokens must be at least 1, not {max_tokens}.")
-    seen = set()
-    for token in vocabulary:
-        if not token or " " in token:
-            raise InputError(f"The vocabulary's token {token!r} is empty or holds a space.")
-        if token in seen:
-            raise InputError(f"The vocabulary holds {token!r} twice.")
-        seen.add(token)

@@ -1,12 +1,9 @@
-"""The tokens that every vocabulary starts with, and the counting that chooses the rest."""
+"""What a tokenizer is made of, whichever runtime applies it. Needs no TensorFlow."""
 
-from collections import Counter
 from collections.abc import Iterable
+from typing import Any, Self
 
-from more_itertools import chunked
-
-from keras_nli.data.pairs import Pair
-from keras_nli.text.words import fold_case, split_words
+from keras_nli.errors import InputError
 
 # No text can produce these: brackets are split off, and letters are lower-cased.
 RESERVED = ("[PAD]", "[UNK]", "[START]", "[END]")
@@ -15,27 +12,47 @@ PAD, UNKNOWN, START, END = range(len(RESERVED))
 # The standard deviation of embeddings that we scale ourselves: about that of GloVe 840B.
 VECTOR_SCALE = 0.4
 
-
-def count_words(pairs: Iterable[Pair]) -> Counter[str]:
-    counts: Counter[bytes] = Counter()
-    sentences = (sentence for pair in pairs for sentence in (pair.premise, pair.hypothesis))
-    for chunk in chunked(sentences, 10_000):
-        counts.update(fold_case(split_words(chunk)).flat_values.numpy())
-    return Counter({word.decode(): count for word, count in counts.items() if _is_token(word)})
+MAX_TOKENS = 512
+CONTINUATION = "##"  # Starts a wordpiece that does not start its word.
+MAX_WORD_BYTES = 100  # A longer word is not split into wordpieces.
 
 
-def frequent_words(counts: Counter[str], min_count: int, max_size: int | None) -> list[str]:
-    """The most frequent first. Ties go by spelling, so the order of the data does not matter."""
-    words = [word for word, count in counts.items() if count >= min_count]
-    return sorted(words, key=lambda word: (-counts[word], word))[:max_size]
+class TokenizerSettings:
+    """A checked vocabulary and how it is used, with the config in which both are stored."""
+
+    def __init__(
+        self, vocabulary: Iterable[str], *, wordpiece: bool = False, max_tokens: int = MAX_TOKENS
+    ) -> None:
+        self.vocabulary = (*RESERVED, *(token for token in vocabulary if token not in RESERVED))
+        self.wordpiece = wordpiece
+        self.max_tokens = max_tokens
+        _check(self.vocabulary, max_tokens)
+
+    @property
+    def vocabulary_size(self) -> int:
+        return len(self.vocabulary)
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            # One string: Keras would otherwise visit every token on saving and on loading.
+            "vocabulary": " ".join(self.vocabulary[len(RESERVED) :]),
+            "wordpiece": self.wordpiece,
+            "max_tokens": self.max_tokens,
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        tokens = config["vocabulary"].split(" ") if config["vocabulary"] else []
+        return cls(tokens, wordpiece=config["wordpiece"], max_tokens=config["max_tokens"])
 
 
-def whole_words(candidates: list[str]) -> list[str]:
-    """Those that text can produce: not "well-known", which is split, nor "Paris"."""
-    split = fold_case(split_words(candidates)).to_list()
-    return [word for word, parts in zip(candidates, split, strict=True) if parts == [word.encode()]]
-
-
-def _is_token(word: bytes) -> bool:
-    # Case folding leaves nothing of a few invisible letters.
-    return bool(word) and b" " not in word
+def _check(vocabulary: tuple[str, ...], max_tokens: int) -> None:
+    if max_tokens < 1:
+        raise InputError(f"max_tokens must be at least 1, not {max_tokens}.")
+    seen = set()
+    for token in vocabulary:
+        if not token or " " in token:
+            raise InputError(f"The vocabulary's token {token!r} is empty or holds a space.")
+        if token in seen:
+            raise InputError(f"The vocabulary holds {token!r} twice.")
+        seen.add(token)

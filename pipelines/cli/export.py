@@ -1,23 +1,51 @@
 """`keras-nli export`"""
 
+from typing import get_args
+
 import click
 
+from keras_nli.errors import InputError
+from keras_nli.export.destinations import ExportFormat, check_destination
+from keras_nli.export.onnx import export_onnx
+from keras_nli.loading import load, onnx_version
 from keras_nli.pipelines.cli.models import model_option
 from keras_nli.pipelines.cli.output import json_option, print_json
+from keras_nli.runtime.extra import require_onnx_extra
 
 
 @click.command()
 @click.argument("folder", metavar="DIR")
 @model_option
-@click.option("--format", type=click.Choice(["savedmodel"]), expose_value=False, help="The format.")
+@click.option(
+    "--format",
+    "export_format",
+    type=click.Choice(get_args(ExportFormat)),
+    default="savedmodel",
+    help="A SavedModel for TF Serving (the default), or ONNX, which runs without TensorFlow.",
+)
+@click.option("--int8", is_flag=True, help="Quantise an ONNX export: smaller and faster.")
 @json_option
-def command(folder: str, model: str, as_json: bool) -> None:
-    """Export a model as the next numbered version in DIR, for TF Serving."""
-    from keras_nli.export.saved_model import export_saved_model
-    from keras_nli.models.loading import load
-
-    version = export_saved_model(load(model), folder).resolve()
-    if as_json:
-        print_json({"export": str(version)})
+def command(
+    folder: str, model: str, export_format: ExportFormat, int8: bool, as_json: bool
+) -> None:
+    """Export a model as the next numbered version in DIR."""
+    # What can be refused at once is, because TensorFlow takes seconds to start.
+    if int8 and export_format != "onnx":
+        raise click.UsageError("--int8 is for ONNX exports. Add --format onnx.")
+    if source := onnx_version(model):
+        raise InputError(
+            f"{source} is an ONNX export, which cannot be exported again. "
+            "Name the run folder or the .keras file that it came from."
+        )
+    check_destination(folder, export_format)
+    if export_format == "onnx":
+        require_onnx_extra("onnx")
+        version = export_onnx(load(model), folder, int8)
     else:
-        click.echo(version)
+        from keras_nli.export.saved_model import export_saved_model
+
+        version = export_saved_model(load(model), folder)
+    if as_json:
+        print_json({"export": str(version.resolve())})
+    else:
+        click.echo(version.resolve())

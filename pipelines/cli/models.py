@@ -9,7 +9,7 @@ import click
 from keras_nli.errors import InputError
 
 model_option = click.option(
-    "--model", metavar="MODEL", required=True, help="A run folder or a .keras file."
+    "--model", metavar="MODEL", required=True, help="A run folder, a .keras file or an ONNX export."
 )
 
 _NEEDED = {
@@ -22,7 +22,7 @@ _NEEDED = {
 @contextmanager
 def opened(path: str, ability: str) -> Iterator[Any]:
     """A model that has the method `ability`. Warnings about its input come once, at the end."""
-    from keras_nli.models.loading import load
+    from keras_nli.loading import load
     from keras_nli.text.coverage import coverage_warnings
 
     model = load(path)

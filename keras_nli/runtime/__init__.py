@@ -1,0 +1,1 @@
+"""Runs ONNX exports. Nothing here imports TensorFlow or Keras."""

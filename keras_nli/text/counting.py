@@ -1,0 +1,34 @@
+"""The counting that chooses a vocabulary's words."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from more_itertools import chunked
+
+from keras_nli.data.pairs import Pair
+from keras_nli.text.words import fold_case, split_words
+
+
+def count_words(pairs: Iterable[Pair]) -> Counter[str]:
+    counts: Counter[bytes] = Counter()
+    sentences = (sentence for pair in pairs for sentence in (pair.premise, pair.hypothesis))
+    for chunk in chunked(sentences, 10_000):
+        counts.update(fold_case(split_words(chunk)).flat_values.numpy())
+    return Counter({word.decode(): count for word, count in counts.items() if _is_token(word)})
+
+
+def frequent_words(counts: Counter[str], min_count: int, max_size: int | None) -> list[str]:
+    """The most frequent first. Ties go by spelling, so the order of the data does not matter."""
+    words = [word for word, count in counts.items() if count >= min_count]
+    return sorted(words, key=lambda word: (-counts[word], word))[:max_size]
+
+
+def whole_words(candidates: list[str]) -> list[str]:
+    """Those that text can produce: not "well-known", which is split, nor "Paris"."""
+    split = fold_case(split_words(candidates)).to_list()
+    return [word for word, parts in zip(candidates, split, strict=True) if parts == [word.encode()]]
+
+
+def _is_token(word: bytes) -> bool:
+    # Case folding leaves nothing of a few invisible letters.
+    return bool(word) and b" " not in word
