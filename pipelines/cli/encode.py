@@ -1,17 +1,19 @@
 """`keras-nli encode`"""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
-from more_itertools import chunked
+from more_itertools import chunked, consume
 
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.reader import read_sentences
 from keras_nli.files import atomic_path
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, print_json, progress
+from keras_nli.pipelines.cli.projector import ProjectorView
 from keras_nli.pipelines.cli.reading import reading_options
 
 
@@ -20,6 +22,11 @@ from keras_nli.pipelines.cli.reading import reading_options
 @click.option("--input", "source", metavar="FILE", help="One sentence a line, a table, or -.")
 @click.option("--column", metavar="NAME", help="The column to encode, if the input is a table.")
 @click.option("--output", metavar="X.npy", help="Write a (sentences, dimensions) NumPy array.")
+@click.option(
+    "--projector",
+    metavar="DIR",
+    help="Write the vectors for TensorBoard's projector, with the labels in --label-column.",
+)
 @model_option
 @reading_options
 @json_option
@@ -28,6 +35,7 @@ def command(
     source: str | None,
     column: str | None,
     output: str | None,
+    projector: str | None,
     model: str,
     reading: ReadOptions,
     as_json: bool,
@@ -37,19 +45,29 @@ def command(
         raise click.UsageError("Give either sentences, each in quotes, or --input FILE.")
     if output and Path(output).suffix != ".npy":
         raise click.BadParameter("the name must end in .npy.", param_hint="--output")
+    view = ProjectorView(projector, source, reading) if projector else None
     sentences: Iterable[str] = texts
     if source is not None:
         sentences = progress(read_sentences(source, reading, column), "sentences")
     with opened(model, "encode") as encoder:
-        blocks = map(encoder.encode, chunked(sentences, 4096))
+        encode = partial(view.encode, encoder) if view else encoder.encode
+        blocks = map(encode, chunked(sentences, 4096))
         if output:
             _write_npy(output, blocks, dimensions=encoder.encode([]).shape[1])
-            return
-        for vector in (vector for block in blocks for vector in block):
-            if as_json:
-                print_json({"embedding": vector.tolist()})
-            else:
-                click.echo(" ".join(f"{value:.6g}" for value in vector.tolist()))
+        elif view and not as_json:
+            consume(blocks)
+        else:
+            _print(blocks, as_json)
+        if view:
+            view.write(encoder)
+
+
+def _print(blocks: Iterable[np.ndarray], as_json: bool) -> None:
+    for vector in (vector for block in blocks for vector in block):
+        if as_json:
+            print_json({"embedding": vector.tolist()})
+        else:
+            click.echo(" ".join(f"{value:.6g}" for value in vector.tolist()))
 
 
 def _write_npy(target: str, blocks: Iterable[np.ndarray], dimensions: int) -> None:

@@ -1,0 +1,56 @@
+"""`keras-nli encode --projector`"""
+
+import shlex
+import warnings
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.reader import read_sentences
+from keras_nli.data.sources import STANDARD_INPUT
+from keras_nli.errors import InputWarning
+
+MAX_SENTENCES = 100_000  # The projector reads no more.
+
+
+class ProjectorView:
+    """Keeps sentences and their vectors as they stream past, and writes them at the end."""
+
+    def __init__(self, folder: str, source: str | None, reading: ReadOptions) -> None:
+        from keras_nli.export.projector import check_projector_folder
+
+        check_projector_folder(folder)
+        self.folder = folder
+        self.columns: dict[str, list[str]] = {"text": []}
+        if reading.label_column is not None:
+            self.columns["label"] = _labels(source, reading)
+        self.blocks: list[np.ndarray] = []
+        self.seen = 0
+
+    def encode(self, encoder: Any, sentences: list[str]) -> np.ndarray:
+        vectors: np.ndarray = encoder.encode(sentences)
+        if (room := MAX_SENTENCES - self.seen) > 0:
+            self.columns["text"] += sentences[:room]
+            self.blocks.append(vectors[:room])
+        self.seen += len(sentences)
+        return vectors
+
+    def write(self, encoder: Any) -> None:
+        from keras_nli.export.projector import write_projector
+
+        if self.seen > MAX_SENTENCES:
+            message = f"The projector gets the first {MAX_SENTENCES:,} of {self.seen:,} sentences."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        vectors = np.concatenate(self.blocks) if self.blocks else encoder.encode([])
+        write_projector(self.folder, encoder, self.columns, vectors)
+        click.echo(f"To see them: tensorboard --logdir {shlex.quote(self.folder)}", err=True)
+
+
+def _labels(source: str | None, reading: ReadOptions) -> list[str]:
+    if source is None or source == STANDARD_INPUT or Path(source).is_fifo():
+        raise click.UsageError("--label-column needs --input to be a file, as it is read twice.")
+    return list(islice(read_sentences(source, reading, reading.label_column), MAX_SENTENCES))
