@@ -8,7 +8,8 @@ import pytest
 import tensorflow as tf
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
-from keras_nli import SentenceEncoder, Tokenizer, export_saved_model
+from keras_nli import Pair, SentenceEncoder, Tokenizer, export_saved_model
+from keras_nli.export.validation import validate_export
 
 TEXTS = [
     "Two tall boys are playing a guitar in a park.",
@@ -70,9 +71,9 @@ def test_an_export_is_small_and_tied_to_no_device(tmp_path):
     ops = {op.name for op in graph.meta_info_def.stripped_op_list.op}
     assert "UnsortedSegmentMax" in ops  # The packed path, though the model is on the stock one.
     assert not [op for op in ops if "Cudnn" in op or "PyFunc" in op or "Xla" in op]
-    served = tf.saved_model.load(str(version))
-    found = served.signatures["encode"](text=tf.constant(["Unseen"]))["embedding"]
-    np.testing.assert_allclose(found, encoder.encode(["Unseen"]), atol=1e-5)
+    text_ops = {op for op in ops if not hasattr(tf.raw_ops, op)}
+    assert text_ops == {"CaseFoldUTF8", "NormalizeUTF8", "WordpieceTokenizeWithOffsets"}
+    assert validate_export(encoder, version, [Pair("Unseen", "")])["reasons"] == []
 
 
 def test_a_request_with_unequal_sides_is_refused(classifier_run):
