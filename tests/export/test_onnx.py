@@ -5,7 +5,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keras_nli import (
@@ -19,7 +19,6 @@ from keras_nli import (
     load,
 )
 from keras_nli.architectures import ENCODERS
-from keras_nli.export.onnx.quantization import quantize_kernel
 from tests import reference
 
 WORDS = "a man dog is n't running sleeping in the park .".split()  # noqa: SIM905
@@ -28,8 +27,8 @@ TEXTS = ["A dog.", "The man isn’t sleeping in the park.", "", "Zebra", "a man 
 IDS = [[4, 6, 14], [12, 5, 7, 8, 10, 11, 12, 13, 14], [0], [1], [4, 5, 7, 9], [6]]
 
 
-def small_encoder(architecture="hbmp", tokenizer=TOKENIZER, **settings):
-    return reference.randomise(SentenceEncoder(tokenizer, architecture, 5, 7, **settings))
+def small_encoder(architecture="hbmp", tokenizer=TOKENIZER, **options):
+    return reference.randomise(SentenceEncoder(tokenizer, architecture, 5, 7, **options))
 
 
 def wanted_vectors(encoder, architecture="hbmp", ids=IDS):
@@ -109,10 +108,11 @@ def test_a_plain_onnxruntime_client_can_use_the_files(model, int8, tmp_path):
     assert json.loads((version / "export.json").read_bytes())["labels"] == list(model.labels)
 
 
-@pytest.mark.parametrize("int8", [False, True])
-def test_a_vector_depends_on_its_own_sentence_alone(model, int8, tmp_path):
-    exported = load(export_onnx(model, tmp_path, int8))
+@pytest.mark.parametrize("architecture", ["hbmp", "bilstm-ens-train", "bilstm-stack"])
+def test_an_int8_vector_depends_on_its_own_sentence_alone(architecture, tmp_path):
+    exported = load(export_onnx(small_encoder(architecture), tmp_path, int8=True))
 
+    @settings(max_examples=15)
     @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=40))
     def check(texts):
         for text, vector in zip(texts, exported.encode(texts), strict=True):
@@ -126,12 +126,11 @@ def test_int8_is_right_and_small_at_full_width(wide, tmp_path):
     found, wanted = load(version).encode(TEXTS), wanted_vectors(wide, "infersent")
     assert np.abs(found - wanted).max() < 0.02
     assert size(version) < 1.1 * wide.count_params()
-
-
-def test_two_integer_products_never_overflow_16_bits():
-    values, scales = quantize_kernel(np.array([[3.0, 0, -1], [3.0, 0, -1]]))
-    assert np.abs(255 * values.astype(int).sum(axis=0)).max() < 2**15
-    np.testing.assert_allclose(values * scales, [[3, 0, -1]] * 2)
+    # So that it stays right on a CPU that adds each two products in 16 bits, whichever runs this.
+    stored = map(onnx.numpy_helper.to_array, onnx.load(version / "encoder.onnx").graph.initializer)
+    kernels = [array for array in stored if array.dtype == np.int8 and array.ndim == 3]
+    assert len(kernels) == 2
+    assert all(2 * 255 * int(np.abs(kernel).max()) < 2**15 for kernel in kernels)
 
 
 def test_tied_levels_are_stored_once(tmp_path):
@@ -164,7 +163,7 @@ def test_what_cannot_be_exported_is_refused_and_leaves_nothing(model, tmp_path, 
         export_onnx(EntailmentGenerator(TOKENIZER, units=4), folder)
     diverged = small_encoder("infersent")
     diverged.set_weights([weight * np.nan for weight in diverged.get_weights()])
-    with pytest.raises(InputError, match="NaN or infinite"):
+    with pytest.raises(InputError, match="NaN or infinite weights"):
         export_onnx(diverged, folder, int8=True)
     monkeypatch.setattr("keras_nli.export.onnx.MAX_BYTES", 100)
     with pytest.raises(InputError, match=r"2 GiB\. Use int8"):

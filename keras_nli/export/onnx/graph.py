@@ -13,57 +13,51 @@ from onnx import helper, numpy_helper
 IR_VERSION = 8
 OPSETS = {"": 17, "com.microsoft": 1}
 
-Value = str  # The name of a tensor in the graph. The empty name is an input left out.
+Value = str  # The name of a tensor in the graph. The empty name is an operand left out.
 Operand = Value | np.ndarray | np.generic | list[int]  # A list is int64 axes or sizes.
 Shape = Sequence[int | str]
 
 
 class Graph:
-    """A graph, or the body of a loop in `outer`, whose values it can read."""
+    def __init__(self, name: str) -> None:
+        self._graph = onnx.GraphProto(name=name)
+        self._numbers = count()
 
-    def __init__(self, name: str, outer: "Graph | None" = None) -> None:
-        self.proto = onnx.GraphProto(name=name)
-        self._numbers: count[int] = outer._numbers if outer else count()
-        self._domains: set[str] = outer._domains if outer else {""}
-
-    def input(self, dtype: DTypeLike, shape: Shape, name: str = "") -> Value:
-        name = name or self._name("input")
-        self.proto.input.append(_describe(name, dtype, shape))
+    def input(self, name: str, dtype: DTypeLike, shape: Shape) -> Value:
+        self._graph.input.append(_describe(name, dtype, shape))
         return name
-
-    def output(self, value: Value, dtype: DTypeLike, shape: Shape, name: str = "") -> None:
-        if name:
-            self.proto.node.append(helper.make_node("Identity", [value], [name]))
-        self.proto.output.append(_describe(name or value, dtype, shape))
 
     def op(self, operator: str, *operands: Operand, **attributes: Any) -> Value:
         return self.ops(operator, 1, *operands, **attributes)[0]
 
     def ops(
-        self, operator: str, results: int, *operands: Operand, domain: str = "", **attributes: Any
+        self, operator: str, results: int, *operands: Operand, **attributes: Any
     ) -> list[Value]:
-        """Applies an operator that has several results."""
+        """Applies an operator that has several results. Its name may start with its domain."""
+        domain, _, operator = operator.rpartition(".")
         inputs = [self.value(operand) for operand in operands]
         outputs = [self._name(operator) for _ in range(results)]
-        self._domains.add(domain)
-        self.proto.node.append(
-            helper.make_node(operator, inputs, outputs, domain=domain, **attributes)
-        )
+        node = helper.make_node(operator, inputs, outputs, domain=domain, **attributes)
+        self._graph.node.append(node)
         return outputs
 
     def value(self, operand: Operand) -> Value:
-        """Stores an array, once for each call."""
+        """Stores an array in the graph."""
         if isinstance(operand, str):
             return operand
         array = np.array(operand, np.int64) if isinstance(operand, list) else np.asarray(operand)
         name = self._name("constant")
-        self.proto.initializer.append(numpy_helper.from_array(array, name))
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
         return name
 
-    def model(self) -> onnx.ModelProto:
-        opsets = [helper.make_opsetid(domain, OPSETS[domain]) for domain in sorted(self._domains)]
+    def model(self, output_name: str, output: Value, shape: Shape) -> onnx.ModelProto:
+        """Ends the graph with its one float32 output."""
+        self._graph.node.append(helper.make_node("Identity", [output], [output_name]))
+        self._graph.output.append(_describe(output_name, np.float32, shape))
+        domains = sorted({node.domain for node in self._graph.node})
+        opsets = [helper.make_opsetid(domain, OPSETS[domain]) for domain in domains]
         return helper.make_model(
-            self.proto, ir_version=IR_VERSION, opset_imports=opsets, producer_name="keras-nli"
+            self._graph, ir_version=IR_VERSION, opset_imports=opsets, producer_name="keras-nli"
         )
 
     def _name(self, kind: str) -> str:

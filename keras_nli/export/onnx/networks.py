@@ -1,79 +1,101 @@
 """The encoder and the classifier's head as ONNX models."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import keras
 import numpy as np
-import onnx
+from onnx import ModelProto
 
-from keras_nli.export.onnx.batches import LSTM, Batch, FloatBatch, Int8Batch
 from keras_nli.export.onnx.graph import Graph, Value
-from keras_nli.export.onnx.quantization import quantize
+from keras_nli.export.onnx.int8 import Int8
+from keras_nli.export.onnx.precision import BiLSTM, Float32
 from keras_nli.models import NLIClassifier, SentenceEncoder
 
+_ONNX_GATES = [0, 3, 1, 2]  # Keras has input, forget, cell, output.
 
-def encoder_network(encoder: SentenceEncoder, int8: bool) -> onnx.ModelProto:
+
+def encoder_network(encoder: SentenceEncoder, int8: bool) -> ModelProto:
     """From `token_ids` (batch, tokens) to `embedding` (batch, dimensions)."""
     graph = Graph("encoder")
-    token_ids = graph.input(np.int32, ["batch", "tokens"], "token_ids")
-    batch = Int8Batch(graph, token_ids) if int8 else FloatBatch(graph, token_ids)
-    pooled = [batch.max_pool(outputs) for outputs in _lstm_outputs(encoder, batch)]
-    repeats = encoder.levels if encoder.hierarchy.wiring.tied else 1
-    vectors = graph.op("Concat", *pooled * repeats, axis=1)
-    graph.output(vectors, np.float32, ["batch", encoder.dimensions], "embedding")
-    return graph.model()
-
-
-def head_network(classifier: NLIClassifier, int8: bool) -> onnx.ModelProto:
-    """From `premise` and `hypothesis` (batch, dimensions) to `probabilities` (batch, labels)."""
-    graph, layer = Graph("head"), classifier.head.get_layer
     op = graph.op
-    shape = ["batch", classifier.encoder.dimensions]
-    u, v = (graph.input(np.float32, shape, side) for side in ("premise", "hypothesis"))
+    ids = op("Transpose", graph.input("token_ids", np.int32, ["batch", "tokens"]))
+    lengths, is_padding = _lengths(graph, ids)
+    # (tokens, 1, batch, 1). Outputs are within ±1, so with this added, padding never wins.
+    handicap = op("Where", op("Unsqueeze", is_padding, [1, 3]), np.float32(-3), np.float32(0))
+    pooled = [
+        op("ReduceMax", op("Add", outputs, handicap), axes=[0], keepdims=0)
+        for outputs in _levels(Int8(graph) if int8 else Float32(graph), encoder, ids, lengths)
+    ]
+    repeats = encoder.levels if encoder.hierarchy.wiring.tied else 1
+    # (levels * 2, batch, units), less the units that int8 adds.
+    vectors = op(
+        "Slice", op("Concat", *pooled * repeats, axis=0), [0], [encoder.hierarchy.units], [2]
+    )
+    vectors = op("Flatten", op("Transpose", vectors, perm=[1, 0, 2]))
+    return graph.model("embedding", vectors, ["batch", encoder.dimensions])
+
+
+def head_network(classifier: NLIClassifier, int8: bool) -> ModelProto:
+    """From `premise` and `hypothesis` (batch, dimensions) to `probabilities` (batch, labels)."""
+    graph = Graph("head")
+    op, layer = graph.op, classifier.head.get_layer
+    shape: list[int | str] = ["batch", classifier.encoder.dimensions]
+    u, v = (graph.input(side, np.float32, shape) for side in ("premise", "hypothesis"))
     x = op("Concat", u, v, op("Abs", op("Sub", u, v)), op("Mul", u, v), axis=1)
     for number in (1, 2):
-        x = _dense(graph, x, layer(f"dense_{number}"), int8)
+        x = _dense(Int8(graph) if int8 else Float32(graph), layer(f"dense_{number}"), x)
         x = op("LeakyRelu", x, alpha=layer(f"leaky_relu_{number}").negative_slope)
-    x = op("Softmax", _dense(graph, x, layer("probabilities"), int8=False))
-    graph.output(x, np.float32, ["batch", len(classifier.labels)], "probabilities")
-    return graph.model()
+    x = op("Softmax", _dense(Float32(graph), layer("probabilities"), x))
+    return graph.model("probabilities", x, ["batch", len(classifier.labels)])
 
 
-def _lstm_outputs(encoder: SentenceEncoder, batch: Batch[Any]) -> Iterator[Value]:
-    """As `BiLSTMHierarchy` wires them: level by level, forward before backward."""
-    hierarchy, wiring = encoder.hierarchy, encoder.hierarchy.wiring
-    levels = list(zip(hierarchy.forward_lstms, hierarchy.backward_lstms, strict=True))
-    inputs = batch.words(_array(encoder.embedding.embeddings))
-    states = [batch.state(*np.zeros((2, hierarchy.units), np.float32))] * 2
-    for level, layers in enumerate(levels):
-        has_next = level + 1 < len(levels)
+def _lengths(graph: Graph, ids: Value) -> tuple[Value, Value]:
+    """(batch,) lengths and (tokens, batch) marks of padding, as `token_mask` has them."""
+    op = graph.op
+    positions = op("CumSum", op("Expand", np.int32(1), op("Shape", ids)), np.int32(0))  # From 1.
+    last = op("ReduceMax", op("Mul", op("Sign", ids), positions), axes=[0], keepdims=0)
+    lengths = op("Max", last, np.int32(1))  # An empty sentence is read as one padding token.
+    return lengths, op("Greater", positions, lengths)
+
+
+def _levels(
+    precision: Float32, encoder: SentenceEncoder, ids: Value, lengths: Value
+) -> Iterator[Value]:
+    """Each BiLSTM's outputs (tokens, 2, batch, units), wired as in `BiLSTMHierarchy`."""
+    op, hierarchy = precision.graph.op, encoder.hierarchy
+    wiring = hierarchy.wiring
+    state_shape = op("Concat", [2], op("Shape", lengths), [1], axis=0)
+
+    def for_each_sentence(states: np.ndarray) -> list[Value]:
+        """`states` is (direction, hidden or cell, units)."""
+        parts = precision.state(states[:, 0], states[:, 1])
+        return [op("Expand", part[:, None], state_shape) for part in parts]
+
+    inputs = precision.embed(_array(encoder.embedding.embeddings), ids)
+    outputs, state = "", []
+    for level, lstms in enumerate(
+        zip(hierarchy.forward_lstms, hierarchy.backward_lstms, strict=True)
+    ):
         if wiring.initial_state == "trained":
-            states = [batch.state(*state) for state in _array(hierarchy.initial_states)[level]]
-        keep_state = has_next and wiring.initial_state == "previous"
-        runs = [
-            batch.run(_lstm(layer), inputs, state, keep_state)
-            for layer, state in zip(layers, states, strict=True)
-        ]
-        outputs, states = [outputs for outputs, _ in runs], [state for _, state in runs]
-        yield from outputs
-        if has_next and wiring.stacked:
-            inputs = batch.concatenate(*outputs)
+            state = for_each_sentence(_array(hierarchy.initial_states)[level])
+        elif wiring.initial_state == "zero" or level == 0:
+            state = for_each_sentence(np.zeros((2, 2, hierarchy.units), np.float32))
+        if wiring.stacked and level:
+            inputs = op("Reshape", op("Transpose", outputs, perm=[0, 2, 1, 3]), [0, 0, -1])
+        outputs, *state = precision.bilstm(_bilstm(*lstms), inputs, lengths, state)
+        yield outputs
 
 
-def _lstm(layer: keras.layers.LSTM) -> LSTM:
-    kernel, recurrent_kernel, bias = map(_array, layer.weights)
-    return LSTM(kernel, recurrent_kernel, bias, layer.go_backwards)
+def _bilstm(forward: keras.layers.LSTM, backward: keras.layers.LSTM) -> BiLSTM:
+    def by_gate(weight: keras.Variable) -> np.ndarray:
+        return _array(weight).reshape(*weight.shape[:-1], 4, -1)[..., _ONNX_GATES, :]
+
+    both = zip(forward.weights, backward.weights, strict=True)
+    return BiLSTM(*(np.stack([by_gate(ahead), by_gate(behind)]) for ahead, behind in both))
 
 
-def _dense(graph: Graph, x: Value, layer: keras.layers.Dense, int8: bool) -> Value:
-    kernel, bias = _array(layer.kernel), _array(layer.bias)
-    if not int8:
-        return graph.op("Gemm", x, kernel, bias)
-    # The head does little of the work but has many of the weights, so it is only stored small.
-    values, scales = quantize(kernel, axis=0)
-    product = graph.op("MatMul", x, graph.op("Cast", values, to=onnx.TensorProto.FLOAT))
-    return graph.op("Add", graph.op("Mul", product, scales), bias)
+def _dense(precision: Float32, layer: keras.layers.Dense, x: Value) -> Value:
+    return precision.graph.op("Add", precision.product(x, _array(layer.kernel)), _array(layer.bias))
 
 
 def _array(weight: keras.Variable) -> np.ndarray:
