@@ -19,6 +19,7 @@ from keras_nli.evaluation.hypothesis_only import HypothesisOnly
 from keras_nli.evaluation.intervals import IntervalMethod, resampled_interval
 from keras_nli.evaluation.slices import HYPOTHESIS_ONLY, Rows, Slicer, majority, slice_scores
 from keras_nli.files import StrPath
+from keras_nli.text.coverage import coverage_warnings
 
 logger = logging.getLogger(__name__)
 
@@ -115,8 +116,10 @@ def labelled(pairs: Iterable[Pair]) -> Iterator[Pair]:
 
 def _answers(model: Classifier, pairs: Iterable[Pair], fold: bool) -> Answers:
     sheet = AnswerSheet(model.labels)
-    for chunk in chunked(pairs, 4096):
-        sheet.add(chunk, model.classify([p.premise for p in chunk], [p.hypothesis for p in chunk]))
+    with coverage_warnings():
+        for chunk in chunked(pairs, 4096):
+            premises, hypotheses = [p.premise for p in chunk], [p.hypothesis for p in chunk]
+            sheet.add(chunk, model.classify(premises, hypotheses))
     return sheet.answers(folding(model.labels, set(sheet.gold_labels), fold))
 
 

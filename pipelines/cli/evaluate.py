@@ -1,19 +1,26 @@
 """`keras-nli evaluate`"""
 
 import logging
-import warnings
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import click
 
 from keras_nli.data.corpus import Split, open_corpus
 from keras_nli.data.options import ReadOptions
-from keras_nli.errors import InputError, InputWarning, suggestion
+from keras_nli.data.split_files import UNNAMED_SPLIT
+from keras_nli.errors import InputError
 from keras_nli.evaluation.classification import evaluate
-from keras_nli.evaluation.intervals import DESCRIPTIONS, IntervalMethod
+from keras_nli.evaluation.findings import Findings, examine
+from keras_nli.evaluation.intervals import DESCRIPTIONS
+from keras_nli.evaluation.report import write_report
+from keras_nli.evaluation.slices import describe_slicing, largest_slices, require_columns
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, percent, print_json, print_table, progress
 from keras_nli.pipelines.cli.reading import reading_options
+from keras_nli.pipelines.cli.scoring import choose_split, describe_split, scoring_options
+from keras_nli.pipelines.cli.stored_runs import history_of, short_name
 
 logger = logging.getLogger(__name__)
 
@@ -21,47 +28,79 @@ logger = logging.getLogger(__name__)
 @click.command()
 @click.argument("data")
 @model_option
-@click.option("--split", metavar="NAME", help="Of a corpus.  [default: test if labelled, or dev]")
+@scoring_options
 @click.option(
-    "--interval",
-    type=click.Choice(list(DESCRIPTIONS)),
-    default="bootstrap",
-    help="Resample as many pairs as there are (the default), or 1,000 as the HBMP paper does.",
+    "--hypothesis-only",
+    is_flag=True,
+    help="Add a baseline that never reads the premise, fitted on DATA's train split.",
 )
-@click.option(
-    "--fold/--no-fold",
-    default=True,
-    help="Whether to merge labels where the model or the data has only two.",
-)
+@click.option("--fit-on", metavar="DATA", help="Add that baseline, fitted on these training pairs.")
 @reading_options
 @json_option
 def command(
     data: str,
     model: str,
     split: str | None,
-    interval: IntervalMethod,
-    fold: bool,
+    report: Path | None,
+    hypothesis_only: bool,
+    fit_on: str | None,
     reading: ReadOptions,
     as_json: bool,
+    **options: Any,
 ) -> None:
-    """Score a classifier on labelled pairs."""
-    pairs = _choose(open_corpus(data, reading), split, data)
+    """Score a classifier on labelled pairs, and show where it fails."""
+    corpus = open_corpus(data, reading)
+    pairs = choose_split(corpus, split, data)
+    require_columns(options["by"], pairs)
+    training = None
+    if hypothesis_only or fit_on:
+        training = _training(
+            open_corpus(fit_on, reading) if fit_on else corpus, pairs, fit_on or data
+        )
+        options["hypothesis_only"] = training
     with opened(model, "classify") as classifier:
-        scores = evaluate(classifier, progress(pairs, "pairs"), interval=interval, fold=fold)
-    if pairs.skipped:
-        warnings.warn(f"{pairs.source}: skipped {pairs.skipped}.", InputWarning, stacklevel=1)
-    scores |= {"split": pairs.name, "synthetic": pairs.synthetic}
+        stream = progress(pairs, "pairs")
+        if report:
+            found = examine(classifier, stream, **options)
+        else:
+            found = Findings(evaluate(classifier, stream, **options), [])
+    for read in filter(None, (pairs, training)):
+        read.skipped.warn(read.source)
+    scores = found.scores | {"split": pairs.name, "synthetic": pairs.synthetic}
     if as_json:
         print_json(scores)
     else:
         print_scores(pairs.name, scores)
+        _print_slices(scores)
+    if report:
+        write_report(
+            report,
+            title=f"{short_name(model)} on {short_name(data)}",
+            scores={pairs.name: scores},
+            examples={pairs.name: found.examples},
+            statistics=describe_split(pairs),
+            history=history_of(model),
+        )
+        logger.info("Wrote %s", report)
+
+
+def _training(splits: Mapping[str, Split], scored: Split, data: str) -> Split:
+    """Never one that its name says is for dev or test."""
+    for name, split in splits.items():
+        if (name.startswith("train") or name == UNNAMED_SPLIT) and split is not scored:
+            return split
+    raise InputError(
+        f"{data} has no training pairs to fit the hypothesis-only baseline on, other than any "
+        "that are scored. Name some with --fit-on DATA."
+    )
 
 
 def print_scores(split: str, scores: dict[str, Any]) -> None:
     low, high = map(percent, scores["interval"])
     pairs = f"{scores['pairs']:,} {'synthetic ' * scores['synthetic']}pairs"
     click.echo(f"{split}: accuracy {percent(scores['accuracy'])} on {pairs}")
-    click.echo(f"95% interval {low} to {high} ({DESCRIPTIONS[scores['interval_method']]})\n")
+    click.echo(f"95% interval {low} to {high} ({DESCRIPTIONS[scores['interval_method']]})")
+    _print_context(scores)
     labels, measures = scores["labels"], ("precision", "recall", "f1")
     print_table(
         ["label", "precision", "recall", "F1", "pairs"],
@@ -75,18 +114,38 @@ def print_scores(split: str, scores: dict[str, Any]) -> None:
     print_table(["gold \\ predicted", *labels], ([label, *counts] for label, counts in rows))
 
 
-def _choose(splits: dict[str, Split], name: str | None, data: str) -> Split:
-    if name is not None:
-        if name not in splits:
-            raise InputError(f"{data} has no split '{name}'. {suggestion(name, splits)}")
-        return splits[name]
-    preferred = [s for role in ("test", "dev") for n, s in splits.items() if n.startswith(role)]
-    candidates = preferred or list(splits.values())
-    for split in candidates:
-        if next(iter(split), None):
-            if len(splits) > 1:
-                logger.info("Scoring %s, of %s. --split chooses.", split.name, ", ".join(splits))
-            return split
-    skipped = candidates[0].skipped
-    reason = f" Skipped {skipped}." if skipped else ""
-    raise InputError(f"{data} has no labelled pairs to score, so there is no accuracy.{reason}")
+def _print_context(scores: Mapping[str, Any]) -> None:
+    majority, calibration = scores["majority"], scores["calibration"]
+    click.echo(f"Majority baseline {percent(majority['accuracy'])} (always {majority['label']})")
+    if baseline := scores.get("hypothesis_only"):
+        fitted = f"fitted on {baseline['training_pairs']:,} training pairs"
+        click.echo(f"Hypothesis-only baseline {percent(baseline['accuracy'])} ({fitted})")
+    click.echo(
+        f"Mean confidence {percent(calibration['confidence'])}, calibration error "
+        f"{percent(calibration['ece'])}, Brier score {calibration['brier']:.3f}, "
+        f"log loss {calibration['log_loss']:.3f}\n"
+    )
+
+
+def _print_slices(scores: Mapping[str, Any]) -> None:
+    click.echo("\nIn each slice, under a label is its recall, and in brackets its number of pairs.")
+    for name, slices in scores["slices"].items():
+        shown = largest_slices(slices)
+        click.echo()
+        print_table(
+            [name, "pairs", "accuracy", "majority", *scores["labels"]],
+            ([value, *_slice_cells(slices[value])] for value in shown),
+        )
+        if description := describe_slicing(name, slices):
+            click.echo(description)
+        if len(shown) < len(slices):
+            click.echo(f"The {len(shown)} largest of {len(slices):,}. --json has them all.")
+
+
+def _slice_cells(found: Mapping[str, Any]) -> list[str]:
+    recalls = (
+        f"{percent(found['recall'][label])} ({count:,})" if count else "-"
+        for label, count in found["support"].items()
+    )
+    shares = map(percent, (found["accuracy"], found["majority"]["accuracy"]))
+    return [f"{found['pairs']:,}", *shares, *recalls]

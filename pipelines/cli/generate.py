@@ -3,17 +3,23 @@
 import logging
 from collections.abc import Iterable
 from contextlib import ExitStack
+from itertools import repeat
 from typing import Any
 
 import click
-from more_itertools import chunked
+from more_itertools import chunked, flatten
 
 from keras_nli.data.options import ReadOptions
+from keras_nli.data.pairs import Pair
 from keras_nli.data.reader import read_sentences
 from keras_nli.decoding.hypotheses import Hypothesis
+from keras_nli.evaluation.explanations import explain_attention
+from keras_nli.pipelines.cli.explaining import print_attention
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, print_json, progress
 from keras_nli.pipelines.cli.reading import reading_options
+
+Record = dict[str, Any]  # A hypothesis, as JSON shows it.
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +46,7 @@ logger = logging.getLogger(__name__)
 @click.option("--length-penalty", type=float, help="More favours longer sentences.  [default: 1]")
 @click.option("--temperature", type=float, help="For sampling.  [default: 1]")
 @click.option("--seed", type=int, help="For sampling.  [default: 0]")
+@click.option("--explain", is_flag=True, help="Show where in the premise each word attended.")
 @model_option
 @reading_options
 @json_option
@@ -48,6 +55,7 @@ def command(
     source: str | None,
     model: str,
     classifier: str | None,
+    explain: bool,
     reading: ReadOptions,
     as_json: bool,
     **flags: Any,
@@ -72,19 +80,44 @@ def command(
         if classifier is not None:
             options["classifier"] = stack.enter_context(opened(classifier, "classify"))
         for chunk in chunked(premises, 1024):
-            for text, found in zip(chunk, generator.generate(chunk, **options), strict=True):
+            generated = generator.generate(chunk, **options)
+            records = [list(map(_record, found)) for found in generated]
+            if explain:
+                _add_attention(generator, chunk, records, chained=options["chain"] > 1)
+            for text, found in zip(chunk, records, strict=True):
                 _print(text, found, as_json, one_line=source is not None)
                 none += not found
                 few += 0 < len(found) < options["n"] * options["chain"]
     _report_shortfall(none, few, options.get("about"))
 
 
-def _print(premise: str, found: list[Hypothesis], as_json: bool, one_line: bool) -> None:
+def _record(hypothesis: Hypothesis) -> Record:
+    return {key: value for key, value in vars(hypothesis).items() if value is not None}
+
+
+def _add_attention(
+    generator: Any, premises: list[str], records: list[list[Record]], chained: bool
+) -> None:
+    pairs = []
+    for premise, found in zip(premises, records, strict=True):
+        texts = [record["text"] for record in found]
+        # In a chain, each hypothesis was written from the one before.
+        pairs += map(Pair, [premise, *texts] if chained else repeat(premise), texts)
+    for record, attention in zip(
+        flatten(records), explain_attention(generator, pairs), strict=True
+    ):
+        record["attention"] = attention
+
+
+def _print(premise: str, found: list[Record], as_json: bool, one_line: bool) -> None:
     if as_json:
-        hypotheses = [{k: v for k, v in vars(h).items() if v is not None} for h in found]
-        print_json({"premise": premise, "hypotheses": hypotheses})
+        print_json({"premise": premise, "hypotheses": found})
+    elif found and "attention" in found[0]:
+        for record in found:
+            click.echo(record["text"])
+            print_attention(record["attention"])
     elif found or one_line:
-        click.echo(("\t" if one_line else "\n").join(hypothesis.text for hypothesis in found))
+        click.echo(("\t" if one_line else "\n").join(record["text"] for record in found))
 
 
 def _report_shortfall(none: int, few: int, about: str | None) -> None:

@@ -6,11 +6,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-from tqdm import tqdm
 
 Item = TypeVar("Item")
 
@@ -23,6 +18,11 @@ def print_json(value: Any) -> None:
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Prints names in the first column and figures in the rest. No cell is read as markup."""
+    from rich import box  # Slow to import, and a single prediction needs no table.
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, header in enumerate(headers):
         table.add_column(Text(header), justify="right" if index else "left", overflow="fold")
@@ -37,4 +37,6 @@ def percent(fraction: float | None) -> str:
 
 def progress(items: Iterable[Item], unit: str) -> Iterable[Item]:
     """A running count on standard error, if that is a terminal and the work is slow."""
+    from tqdm import tqdm
+
     return tqdm(items, unit=f" {unit}", delay=2, disable=None, leave=False)

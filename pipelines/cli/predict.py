@@ -1,6 +1,8 @@
 """`keras-nli predict`"""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -9,12 +11,18 @@ from more_itertools import chunked
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.pairs import Pair
 from keras_nli.data.reader import read_items
+from keras_nli.data.sources import locate
 from keras_nli.data.writers import write_table
+from keras_nli.errors import InputError
+from keras_nli.pipelines.cli.explaining import print_pooling
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, percent, print_json, progress
 from keras_nli.pipelines.cli.reading import reading_options
 
-Prediction = tuple[Pair, str | None, dict[str, float] | None]  # None for a broken row.
+Answer = dict[str, Any]  # As JSON shows it. For a broken row, every value is None.
+Explainer = Callable[[list[Pair]], list[dict[str, Any]]]
+
+logger = logging.getLogger(__name__)
 
 
 @click.command()
@@ -25,6 +33,8 @@ Prediction = tuple[Pair, str | None, dict[str, float] | None]  # None for a brok
     metavar="FILE",
     help="Write the input's columns and the predictions to a .csv, .tsv or .jsonl file.",
 )
+@click.option("--kaggle", metavar="FILE", help="Write a MultiNLI submission: pairID,gold_label.")
+@click.option("--explain", is_flag=True, help="Show which words won the max-pooling in each layer.")
 @model_option
 @reading_options
 @json_option
@@ -32,6 +42,8 @@ def command(
     sentences: tuple[str, ...],
     source: str | None,
     output: str | None,
+    kaggle: str | None,
+    explain: bool,
     model: str,
     reading: ReadOptions,
     as_json: bool,
@@ -39,6 +51,8 @@ def command(
     """Classify one pair, or every row of a file. Line i of the output answers row i."""
     if len(sentences) != (2 if source is None else 0):
         raise click.UsageError("Give a premise and a hypothesis, each in quotes, or --input FILE.")
+    if kaggle and (source is None or output or explain or as_json):
+        raise click.UsageError("--kaggle needs --input FILE, and no --output, --explain or --json.")
     pairs: Iterable[Pair]
     if source is None:
         columns = dict(zip(("premise", "hypothesis"), sentences, strict=True))
@@ -46,33 +60,70 @@ def command(
     else:
         pairs = progress(read_items(source, reading), "pairs")
     with opened(model, "classify") as classifier:
-        predictions = _predictions(classifier, pairs)
-        if output:
-            write_table(output, (_row(*prediction) for prediction in predictions))
-            return
-        for _, label, probabilities in predictions:
-            if as_json:
-                print_json({"label": label, "probabilities": probabilities})
-            elif probabilities is None:
-                click.echo("-")
-            else:
-                shares = ", ".join(f"{name} {percent(p)}" for name, p in probabilities.items())
-                click.echo(f"{label}\t({shares})")
+        answers = _answers(classifier, pairs, _explainer(classifier, model) if explain else None)
+        if kaggle and source:
+            _submit(kaggle, classifier.labels, answers, source)
+        elif output:
+            write_table(output, (_row(pair, answer) for pair, answer in answers))
+        else:
+            for _, answer in answers:
+                (print_json if as_json else _print)(answer)
 
 
-def _predictions(classifier: Any, pairs: Iterable[Pair]) -> Iterator[Prediction]:
+def _explainer(classifier: Any, model: str) -> Explainer:
+    from keras_nli.evaluation.explanations import explain_pooling, shows_pooling
+
+    if not shows_pooling(classifier):
+        raise InputError(
+            f"--explain looks into a model's layers, which the export {model} does not keep. "
+            "Name the run folder or the .keras file that it was made from."
+        )
+    return partial(explain_pooling, classifier)
+
+
+def _answers(
+    classifier: Any, pairs: Iterable[Pair], explain: Explainer | None
+) -> Iterator[tuple[Pair, Answer]]:
     for chunk in chunked(pairs, 2048):
         rows = classifier.classify([p.premise for p in chunk], [p.hypothesis for p in chunk])
+        explanations = iter(explain(chunk) if explain else ())
         for pair, row in zip(chunk, rows.tolist(), strict=True):
             probabilities = dict(zip(classifier.labels, row, strict=True))
             label = max(probabilities, key=probabilities.__getitem__)
-            yield (pair, label, probabilities) if pair.columns else (pair, None, None)
+            answer = {"label": label, "probabilities": probabilities}
+            if explain:
+                answer["explanation"] = next(explanations)
+            yield pair, answer if pair.columns else dict.fromkeys(answer)
 
 
-def _row(pair: Pair, label: str | None, probabilities: dict[str, float] | None) -> dict[str, Any]:
+def _submit(
+    path: str, labels: Sequence[str], answers: Iterable[tuple[Pair, Answer]], source: str
+) -> None:
+    from keras_nli.evaluation.kaggle import check_labels, write_submission
+
+    check_labels(labels)
+    predictions = ((pair, answer["label"]) for pair, answer in answers)
+    count = write_submission(path, predictions, locate(source).name)
+    logger.info("Wrote %s predictions to %s", f"{count:,}", path)
+
+
+def _print(answer: Answer) -> None:
+    if answer["label"] is None:
+        click.echo("-")
+        return
+    shares = ", ".join(f"{name} {percent(p)}" for name, p in answer["probabilities"].items())
+    click.echo(f"{answer['label']}\t({shares})")
+    if "explanation" in answer:
+        print_pooling(answer["explanation"])
+
+
+def _row(pair: Pair, answer: Answer) -> dict[str, Any]:
     row = dict(pair.columns)
-    added = {f"probability_{name}": p for name, p in (probabilities or {}).items()}
-    for name, value in {"prediction": label, **added}.items():
+    added = {"prediction": answer["label"]}
+    added |= {f"probability_{name}": p for name, p in (answer["probabilities"] or {}).items()}
+    if "explanation" in answer:
+        added["explanation"] = answer["explanation"]
+    for name, value in added.items():
         while name in row:  # The user's own column, or one from another model's predictions.
             name = f"new_{name}"
         row[name] = value

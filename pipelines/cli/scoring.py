@@ -1,0 +1,88 @@
+"""What `evaluate` and `compare` share: their flags, and the choice of a split."""
+
+import logging
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from keras_nli.data.corpus import Split
+from keras_nli.data.statistics import describe_splits
+from keras_nli.errors import InputError, InputWarning, suggestion
+from keras_nli.evaluation.intervals import DESCRIPTIONS
+
+logger = logging.getLogger(__name__)
+
+
+def _html_file(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter("the name must end in .html.")
+    return path
+
+
+FLAGS = (
+    click.option(
+        "--split", metavar="NAME", help="Of a corpus.  [default: test if labelled, or dev]"
+    ),
+    click.option(
+        "--by", metavar="COLUMN", multiple=True, help="Slice by this column. May be repeated."
+    ),
+    click.option(
+        "--annotations",
+        metavar="FILE",
+        type=click.Path(exists=True, dir_okay=False),
+        help="Slice by the tags in this MultiNLI annotation file.",
+    ),
+    click.option(
+        "--interval",
+        type=click.Choice(list(DESCRIPTIONS)),
+        default="bootstrap",
+        help="Resample as many pairs as there are (the default), or 1,000 as the HBMP paper does.",
+    ),
+    click.option(
+        "--fold/--no-fold",
+        default=True,
+        help="Whether to merge labels where the model or the data has only two.",
+    ),
+    click.option(
+        "--report",
+        metavar="X.html",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_html_file,
+        help="Also write a page to read in a browser.",
+    ),
+)
+
+
+def scoring_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag in reversed(FLAGS):
+        command = flag(command)
+    return command
+
+
+def choose_split(splits: Mapping[str, Split], name: str | None, data: str) -> Split:
+    """The one that is named, or else the first test or dev split that has labels."""
+    if name is not None:
+        if name not in splits:
+            raise InputError(f"{data} has no split '{name}'. {suggestion(name, splits)}")
+        candidates = [splits[name]]
+    else:
+        roles = ("test", "dev")
+        preferred = [s for r in roles for n, s in splits.items() if Path(n).name.startswith(r)]
+        candidates = preferred or list(splits.values())
+    for split in candidates:
+        if next(iter(split), None):
+            if name is None and len(splits) > 1:
+                logger.info("Scoring %s, of %s. --split chooses.", split.name, ", ".join(splits))
+            return split
+    skipped = candidates[0].skipped
+    reason = f" Skipped {skipped}." if skipped else ""
+    raise InputError(f"{data} has no labelled pairs to score, so there is no accuracy.{reason}")
+
+
+def describe_split(split: Split) -> dict[str, Any]:
+    """For a report. The user has already been told what the reader makes of this split."""
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        return describe_splits({split.name: split})
