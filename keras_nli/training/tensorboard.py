@@ -102,8 +102,9 @@ class TensorBoardLogger(keras.callbacks.Callback):
                     tf.summary.image(f"attention/{number}", picture[None])
 
     def _learning_rate(self) -> Logs:
-        optimizer = getattr(self.model, "optimizer", None)
-        return {} if optimizer is None else {"learning_rate": float(optimizer.learning_rate)}
+        if (optimizer := getattr(self.model, "optimizer", None)) is None:
+            return {}
+        return {"learning_rate": float(optimizer.learning_rate.numpy())}
 
     @contextmanager
     def _writing(self, run: str, step: int) -> Iterator[None]:

@@ -15,6 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from click.testing import CliRunner
 from PIL import Image
 
@@ -215,6 +216,15 @@ def test_generations_are_shown_as_text_and_never_as_markup(fetch, models):
 
 def test_logging_changes_no_weight_and_no_random_state(logs):
     assert logs[1]
+
+
+def test_a_mirrored_models_learning_rate_is_logged(tmp_path):
+    with tf.distribute.MirroredStrategy(["CPU:0"]).scope():
+        model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+        model.compile(keras.optimizers.SGD(0.5), "mse")
+    drive(model, tmp_path)
+    (events,) = (tmp_path / "train").iterdir()
+    assert b"step/learning_rate" in events.read_bytes()
 
 
 def test_the_confusion_matrix_has_gold_rows_and_predicted_columns():
