@@ -1,1 +1,1 @@
-"""The papers' training recipes, as Keras callbacks."""
+"""Schedules, the resumable loop, distribution, hyperparameter search and TensorBoard."""

@@ -9,12 +9,16 @@ import keras
 from keras_nli.errors import InputError
 
 
+class Diverged(InputError):  # noqa: N818
+    """The loss is no longer a finite number."""
+
+
 class StopOnDivergence(keras.callbacks.Callback):
     """Raises, where Keras's `TerminateOnNaN` would hand back the ruined weights."""
 
     def on_train_batch_end(self, batch: int, logs: dict[str, float]) -> None:
         if not math.isfinite(logs["loss"]):
-            raise InputError(
+            raise Diverged(
                 f"The loss became {logs['loss']} at step {batch + 1} of the epoch. "
                 "Lower training.learning_rate, or set training.clip_norm."
             )

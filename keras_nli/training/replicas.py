@@ -1,0 +1,85 @@
+"""A training step whose result does not depend on how many replicas share the batch.
+
+`model.fit` cannot promise that. It weighs a replica with few rows like one with many, clips each
+replica's gradient by itself, and fails under `MultiWorkerMirroredStrategy`.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from keras_nli.training.cluster import explaining_lost_workers
+
+
+class ReplicatedStep:
+    """Takes a whole batch on every worker. Returns its tallies, which add up over batches."""
+
+    def __init__(self, model: keras.Model, batches: tf.data.Dataset, training: bool) -> None:
+        strategy = model.distribute_strategy
+
+        def step(*batch: Any) -> tf.Tensor:
+            tallies = strategy.run(partial(_replica_step, model, training), batch)
+            return strategy.reduce("SUM", tallies, axis=None)
+
+        self._step = tf.function(step, input_signature=batches.element_spec, autograph=False)
+        self._of_sentences = batches.element_spec[1].shape.rank == 2
+
+    def __call__(self, batch: Sequence[Any]) -> np.ndarray:
+        with explaining_lost_workers():
+            return self._step(*batch).numpy().astype(np.float64)
+
+    def scores(self, tallies: Sequence[float]) -> dict[str, float]:
+        """The figures that `fit` would log for the batches that were tallied."""
+        rows, loss, count = map(float, tallies)
+        if not self._of_sentences:
+            return {"accuracy": count / rows, "loss": loss / rows}
+        return {"loss": loss / rows, "perplexity": float(np.exp(np.minimum(loss / count, 700)))}
+
+
+def _replica_step(model: keras.Model, training: bool, inputs: Any, targets: tf.Tensor) -> tf.Tensor:
+    """Rows, their summed loss, and the right answers or, for a generator, the tokens."""
+    replica = tf.distribute.get_replica_context()
+    replicas, total = replica.num_replicas_in_sync, tf.shape(targets)[0]
+    own = tf.range(tf.minimum(replica.replica_id_in_sync_group, total), total, replicas)
+    rows = tf.cast(tf.size(own), tf.float32)
+    # A replica that is left with no row runs on one that counts for nothing.
+    chosen = tf.concat([own, [0]], axis=0)[: tf.maximum(tf.size(own), 1)]
+    inputs, targets = tf.nest.map_structure(partial(tf.gather, indices=chosen), (inputs, targets))
+
+    with tf.GradientTape(watch_accessed_variables=training) as tape:
+        outputs = model(inputs, training=training)
+        # Keras gives the mean over the rows, divided by the replicas.
+        loss = model.compute_loss(inputs, targets, outputs, training=training) * replicas * rows
+        objective = model.optimizer.scale_loss(loss / tf.cast(total, tf.float32))
+    if training:
+        _apply(model, tape.gradient(objective, model.trainable_weights))
+
+    if targets.shape.rank == 2:
+        count = tf.math.count_nonzero(targets, dtype=tf.float32)
+    else:
+        right = tf.argmax(outputs, axis=1, output_type=targets.dtype) == targets
+        count = tf.math.count_nonzero(right, dtype=tf.float32)
+    return tf.stack([rows, loss, count * tf.sign(rows)])
+
+
+def _apply(model: keras.Model, gradients: list[Any]) -> None:
+    # An embedding's gradient may list a word twice, and Keras would square the parts, not the sum.
+    gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
+    replica = tf.distribute.get_replica_context()
+    if getattr(model.optimizer, "inner_optimizer", model.optimizer).global_clipnorm:
+        # See `replica_clip_norm`.
+        gradients = replica.all_reduce("MEAN", gradients)
+    model.optimizer.apply(gradients, model.trainable_weights)
+
+
+def replica_clip_norm(clip_norm: float | None) -> float | None:
+    """What an optimiser in the current strategy's scope must be given, to clip at `clip_norm`.
+
+    It clips before it sums over the replicas. Each is therefore handed an equal share of the whole
+    gradient, and clips at the same share of the norm.
+    """
+    return clip_norm and clip_norm / tf.distribute.get_strategy().num_replicas_in_sync
