@@ -10,6 +10,7 @@ PACKAGE_DIRS = {
     "keras_nli.components": "components",
     "keras_nli.pipelines": "pipelines",
 }
+ONNX = ["onnx>=1.17", "onnxruntime>=1.20"]
 
 setup(
     name="keras-nli",
@@ -24,13 +25,16 @@ setup(
         for name, folder in PACKAGE_DIRS.items()
         for package in [name, *(f"{name}.{child}" for child in find_packages(folder))]
     ],
-    package_data={"": ["*.json", "recipes/*.yaml", "py.typed"]},
+    package_data={"": ["*.json", "recipes/*.yaml", "templates/*", "py.typed"]},
     entry_points={"console_scripts": ["keras-nli = keras_nli.pipelines.cli.main:main"]},
     install_requires=[
         "click>=8.2",
+        "filelock>=3.15",
         "huggingface-hub>=1.0",
         "importlib-resources>=6.0",  # tensorflow-datasets needs it, and does not say so.
+        "jinja2>=3.1",
         "keras>=3.15,<4",
+        "keras-tuner>=1.4.8,<2",
         "ml-dtypes>=0.5",
         "more-itertools>=10.0",
         "numpy>=2.0",
@@ -53,13 +57,17 @@ setup(
     extras_require={
         "gpu": ["tensorflow[and-cuda]>=2.22,<2.23"],
         "teacher": ["torch>=2.4", "transformers>=5.0"],
-        "benchmark": ["nltk>=3.9"],
+        "onnx": ONNX,
+        "benchmark": [*ONNX, "nltk>=3.9", "torch>=2.4"],
         "dev": [
+            *ONNX,
             "build",
             "hypothesis",
             "mypy",
             "pytest",
+            "pytest-xdist",
             "ruff",
+            "selenium",
             "setuptools>=70.1",
             "types-openpyxl",
             "types-PyYAML",

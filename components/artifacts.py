@@ -4,21 +4,43 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from keras_nli.data.labels import order_labels
+from keras_nli.components.gates import headline
+from keras_nli.data.labels import NOT_ENTAILMENT, order_labels
 from keras_nli.data.pairs import Pair
+from keras_nli.digests import file_digest
+from keras_nli.errors import InputError
+from keras_nli.evaluation.classification import folding
 from keras_nli.formats import MODEL_FILE
 
 if TYPE_CHECKING:
     from keras_nli.text.tokenizer import Tokenizer
 
 
+class Verdict(NamedTuple):
+    passed: bool
+    reasons: tuple[str, ...]  # Why it did, or why it did not.
+
+
 @dataclass(frozen=True)
 class Artifact:
     path: Path
+
+    @property
+    def verdict(self) -> Verdict:
+        """From `verdict.json`. A step that writes none has no objection."""
+        if not (self.path / "verdict.json").is_file():
+            return Verdict(True, ())
+        found = self._json("verdict.json")
+        return Verdict(found["passed"], tuple(found["reasons"]))
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What the metadata store keeps of the artifact, which may be deleted."""
+        return self.verdict._asdict() if self.verdict.reasons else {}
 
     def _json(self, name: str) -> Any:
         return json.loads((self.path / name).read_text(encoding="utf-8"))
@@ -50,6 +72,25 @@ class Examples(Artifact):
         used = (split for split in self.splits.values() if split["role"] != "test")
         return order_labels(label for split in used for label in split["labels"])
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        by_split = {"pairs": "pairs", "roles": "role"}
+        return {k: {n: split[f] for n, split in self.splits.items()} for k, f in by_split.items()}
+
+    def check_labels(self) -> None:
+        """Finds now what would otherwise show only when a trained classifier is scored."""
+        labels = self.labels
+        if NOT_ENTAILMENT in labels and {"neutral", "contradiction"} & set(labels):
+            raise InputError(
+                f"The data mixes two-way and three-way labels: {', '.join(labels)}. Make them "
+                "agree, as with --label-map neutral=not_entailment,contradiction=not_entailment."
+            )
+        for split in self.splits.values():
+            try:
+                folding(labels, set(split["labels"]))
+            except InputError as error:
+                raise InputError(f"{split['source']}: {error}") from None
+
     def split(self, name: str) -> StoredPairs:
         return StoredPairs((self.path / self.splits[name]["file"],))
 
@@ -77,10 +118,36 @@ class Vocabulary(Artifact):
         return np.load(self.path / "embeddings.npy", allow_pickle=False)
 
 
+class Hyperparameters(Artifact):
+    """The trials of a search."""
+
+    @property
+    def objective(self) -> str:
+        return self._json("trials.json")["objective"]
+
+    @property
+    def trials(self) -> list[dict[str, Any]]:
+        """Best first, each with its `id`, `status`, `score` and `values`."""
+        return self._json("trials.json")["trials"]
+
+    @property
+    def best(self) -> dict[str, Any]:
+        """The winner's values, by keys such as `model.units`."""
+        return self.trials[0]["values"]
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return {"best": self.best}
+
+
 class Model(Artifact):
     @property
     def file(self) -> Path:
         return self.path / MODEL_FILE
+
+    @property
+    def sha256(self) -> str:
+        return file_digest(self.file)
 
     @property
     def history(self) -> dict[str, list[float]]:
@@ -99,9 +166,42 @@ class Evaluation(Artifact):
         """The scores of each dev and test split."""
         return self._json("metrics.json")
 
+    @property
+    def examples(self) -> dict[str, Any]:
+        """What the report shows of each: confident errors, or generated samples."""
+        return self._json("examples.json")
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        if not self.verdict.reasons:  # A user's own step made it, and may score what it likes.
+            return {}
+        scores = {split: headline(found).read(found) for split, found in self.metrics.items()}
+        return super().summary | {"scores": scores}
+
+
+class Validation(Artifact):
+    """A SavedModel, with the verdict on it."""
+
+    @property
+    def export(self) -> Path:
+        return self.path / "saved_model"
+
 
 class PushedModel(Artifact):
     @property
-    def export(self) -> Path:
-        """The folder of the published version."""
-        return Path(self._json("push.json")["export"])
+    def export(self) -> Path | None:
+        """The folder of the published version, or None if the model was refused."""
+        folder = self._json("push.json")["export"]
+        return folder and Path(folder)
+
+    @property
+    def outcome(self) -> str:
+        """The verdict, for people."""
+        opening = (
+            "The model is blessed." if self.export else "The model is refused, and not pushed."
+        )
+        return " ".join([opening, *self.verdict.reasons])
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self._json("push.json")

@@ -1,10 +1,22 @@
 """What a step is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from pydantic_core import to_jsonable_python
 
 from keras_nli.components.artifacts import Artifact
 
@@ -17,16 +29,22 @@ class Component(ABC, Generic[Output]):
     """A step, declared as a frozen dataclass.
 
     A field of type `Component[X]` is an input: the `X` that another step makes. Every other field
-    is a setting. A step depends on nothing else, and writes into the folder that it is given.
+    is a setting. A step depends on nothing else but its `files`, and writes into the folder that it
+    is given.
     """
 
     output_type: ClassVar[type[Artifact]] = Artifact
+    # The other processes that take part in the step, where the environment names some.
+    shared_by: ClassVar[Literal["TF_CONFIG", "KerasTuner"] | None] = None
 
     def __post_init__(self) -> None:
         for name, hint in get_type_hints(type(self)).items():
+            given = getattr(self, name, None)
+            if given is not None and get_args(hint)[1:] == (type(None),):  # An optional input.
+                hint = get_args(hint)[0]
             if get_origin(hint) is not Component:
                 continue
-            (expected,), given = get_args(hint), getattr(self, name)
+            (expected,) = get_args(hint)
             if not (isinstance(given, Component) and issubclass(given.output_type, expected)):
                 raise TypeError(
                     f"{self.name}'s '{name}' must be a step that makes {expected.__name__}, "
@@ -39,12 +57,31 @@ class Component(ABC, Generic[Output]):
 
     @property
     def inputs(self) -> dict[str, "Component[Artifact]"]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, Component)}
+        return {name: v for name, v in self._fields().items() if isinstance(v, Component)}
+
+    def settings(self) -> dict[str, Any]:
+        """The other fields, as JSON."""
+        inputs = self.inputs
+        return to_jsonable_python({n: v for n, v in self._fields().items() if n not in inputs})
+
+    def files(self) -> Iterable[Path] | None:
+        """The outside files that the step reads: by default, those that its `Path` settings name.
+
+        Their content is part of the cache key. None means that they cannot be told, so the step
+        always runs.
+        """
+        return [v for v in self._fields().values() if isinstance(v, Path) and v.is_file()]
+
+    def still_holds(self, artifact: Artifact, context: "Context") -> bool:
+        """Whether a cached artifact may be reused. For a step that looks at the world outside."""
+        return True
 
     @abstractmethod
     def execute(self, context: "Context") -> None:
         """Does the work, and writes the artifact's files into `context.output`."""
+
+    def _fields(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 @dataclass(frozen=True)
@@ -54,11 +91,26 @@ class Context:
     Attributes:
         output: An empty folder, which becomes the step's artifact if the step succeeds.
         run_folder: The folder of the whole run.
+        workspace: Where to keep unfinished work. An interrupted step finds it again, and it is
+            removed once the step succeeds. The step creates it.
+        key: The cache key: a digest of the step's inputs, files, code and settings.
+        fingerprint: The same, less the settings.
+        files: The SHA-256 of each of the step's `files`, by path.
+        may_reuse: False if the user asked for everything to be done again.
     """
 
     output: Path
     run_folder: Path
     _artifacts: Mapping[Component[Any], Artifact]
+    workspace: Path
+    key: str
+    fingerprint: str
+    files: Mapping[str, str]
+    may_reuse: bool
+
+    @property
+    def serving_folder(self) -> Path:
+        return self.run_folder / "serving"
 
     def __getitem__(self, step: Component[Input]) -> Input:
         """The artifact that one of the step's inputs made."""

@@ -1,33 +1,113 @@
-"""Scores a trained model."""
+"""Scores a trained model, and blesses or refuses it."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from keras_nli.components.artifacts import Evaluation, Examples, Model
+from keras_nli.components.artifacts import Artifact, Evaluation, Examples, Model
 from keras_nli.components.base import Component, Context
-from keras_nli.evaluation.classification import evaluate
-from keras_nli.evaluation.generation import evaluate_generator
-from keras_nli.files import write_json
+from keras_nli.components.gates import Check, check_applicable, check_drop, check_thresholds
+from keras_nli.components.settings import GateSettings
+from keras_nli.errors import InputError
+from keras_nli.export.origin import Origin
+from keras_nli.export.versions import newest_version
+from keras_nli.files import StrPath, write_json
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluator(Component[Evaluation]):
-    """Scores the saved model, as users will load it, on every dev and test split."""
+    """Scores the saved model, as users will load it, on every dev and test split.
+
+    The gates see the dev splits alone. `gates.max_drop` compares the model with the newest version
+    in `served`, by default the run's `serving`, which is scored on the same pairs.
+    """
 
     examples: Component[Examples]
     model: Component[Model]
+    gates: GateSettings = field(default_factory=GateSettings)
+    served: StrPath | None = None
 
     output_type = Evaluation
 
+    def files(self) -> Iterable[Path]:
+        from keras_nli.evaluation.ebr.wordnet import installed_wordnet
+
+        folder = installed_wordnet()  # The EBR judges use it where it is installed.
+        return sorted(folder.glob("data.*")) if folder else []
+
+    def still_holds(self, artifact: Artifact, context: Context) -> bool:
+        """Until another model is pushed."""
+        version = self._baseline(context)
+        verdict = json.loads((artifact.path / "verdict.json").read_bytes())
+        if verdict["compared_with"] == _identify(version):
+            return True
+        origin = Origin.of(version) if verdict["passed"] else None
+        return origin is not None and origin.model_sha256 == context[self.model].sha256
+
     def execute(self, context: Context) -> None:
+        from keras_nli.evaluation.findings import examine
+
         examples, model = context[self.examples], context[self.model].load()
-        metrics = {}
+        check_applicable(self.gates, generator=hasattr(model, "generate"))
+        metrics, shown = {}, {}
         for name, split in examples.splits.items():
-            if split["role"] == "train":
-                continue
-            if hasattr(model, "generate"):
-                scores = evaluate_generator(model, examples.split(name))
-            else:
-                # A held-out split that happens to lack a label is not two-label data.
-                scores = evaluate(model, examples.split(name), fold=not split["held_out"])
-            metrics[name] = scores | {"synthetic": split["synthetic"]}
+            if split["role"] != "train":
+                findings = examine(model, examples.split(name), fold=_folds(split))
+                metrics[name] = findings.scores | {"synthetic": split["synthetic"]}
+                shown[name] = findings.examples
         write_json(context.output / "metrics.json", metrics)
+        write_json(context.output / "examples.json", shown)
+
+        dev = {name: s for name, s in metrics.items() if examples.splits[name]["role"] == "dev"}
+        checks = [c for name in dev for c in check_thresholds(self.gates, name, dev[name])]
+        version = self._baseline(context)
+        if self.gates.max_drop is not None:
+            checks += _compare(version, self.gates.max_drop, examples, dev)
+        checks = checks or [Check(True, "No gate is set.")]
+        passed = all(check.passed for check in checks)
+        reasons = [check.finding for check in checks if check.passed == passed]
+        verdict = {"passed": passed, "reasons": reasons, "compared_with": _identify(version)}
+        write_json(context.output / "verdict.json", verdict)
+
+    def _baseline(self, context: Context) -> Path | None:
+        if self.gates.max_drop is None:
+            return None
+        return newest_version(self.served or context.serving_folder)
+
+
+def _compare(
+    version: Path | None, allowed: float, examples: Examples, dev: dict[str, Any]
+) -> list[Check]:
+    from keras_nli.evaluation.classification import evaluate
+    from keras_nli.evaluation.ebr.metric import ebr, entailed_references
+    from keras_nli.evaluation.generation import greedy_pairs
+    from keras_nli.export.served import ServedModel
+
+    if version is None:
+        return [Check(True, "No version has been pushed, so there is none to fall behind.")]
+    checks = []
+    try:
+        served: Any = ServedModel(version)
+        for name, scores in dev.items():
+            pairs = examples.split(name)
+            if "accuracy" in scores:
+                old = evaluate(served, pairs, fold=_folds(examples.splits[name]))
+            else:
+                old = ebr(greedy_pairs(served, entailed_references(pairs, seed=0)))
+            checks.append(check_drop(allowed, name, scores, version.name, old))
+    except InputError as error:
+        advice = "To replace it regardless, unset gates.max_drop."
+        return [Check(False, f"The model cannot be compared with {version}. {error} {advice}")]
+    return checks
+
+
+def _folds(split: dict[str, Any]) -> bool:
+    """A held-out split that happens to lack a label is not two-label data."""
+    return not split["held_out"]
+
+
+def _identify(version: Path | None) -> str | None:
+    """A version's number may be used again after it is deleted, so the time goes with it."""
+    return version and f"{version.name}@{version.stat().st_mtime_ns}"

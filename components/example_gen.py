@@ -11,7 +11,7 @@ from typing import Any
 from keras_nli.components.artifacts import Examples, StoredPairs
 from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import DataSettings
-from keras_nli.data.corpus import Split, open_corpus
+from keras_nli.data.corpus import Split, corpus_files, open_corpus
 from keras_nli.data.holdout import is_held_out
 from keras_nli.data.labels import normalise_label
 from keras_nli.data.options import ReadOptions
@@ -35,6 +35,10 @@ class ExampleGen(Component[Examples]):
     reading: ReadOptions = field(default_factory=ReadOptions)
 
     output_type = Examples
+
+    def files(self) -> list[Path] | None:
+        found = [corpus_files(source) for source in self.data.sources]
+        return None if None in found else [path for paths in found for path in paths or ()]
 
     def execute(self, context: Context) -> None:
         splits = _named_splits(self.data.sources, self.reading)
@@ -63,6 +67,9 @@ class ExampleGen(Component[Examples]):
             self._hold_out(manifest, context.output)
         _warn_if_lopsided(manifest)
         write_json(context.output / "splits.json", manifest)
+        write_json(
+            context.output / "sources.json", context.files
+        )  # So any edit reaches every step.
         for name, entry in manifest.items():
             logger.info("%s: %s pairs from %s", name, f"{entry['pairs']:,}", entry["source"])
 

@@ -1,11 +1,12 @@
 """The typed settings of the steps, which are also the sections of a recipe."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from keras_nli.architectures import ENCODERS, GENERATORS, look_up
+from keras_nli.training.search_space import Dimension, read_dimension
 
 
 def _not_boolean(value: Any) -> Any:
@@ -29,6 +30,7 @@ Seed = Annotated[Count, Field(lt=2**31)]
 Number = Annotated[float, BeforeValidator(_not_boolean), Field(ge=0, allow_inf_nan=False)]
 Positive = Annotated[Number, Field(gt=0)]
 Rate = Annotated[Number, Field(lt=1)]
+Share = Annotated[Number, Field(le=1)]
 
 
 class Settings(BaseModel):
@@ -85,3 +87,38 @@ class TrainingSettings(Settings):
     patience: Count = 3
     clip_norm: Positive | None = None
     seed: Seed = 0
+    device: Literal["auto", "cpu", "gpu"] = "auto"
+    precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
+
+
+class GateSettings(Settings):
+    min_accuracy: Share | None = None
+    min_recall: Share | None = None
+    min_ebr: Share | None = None
+    max_copy_rate: Share | None = None
+    max_perplexity: Positive | None = None
+    max_drop: Share | None = None
+
+
+def _read_space(space: Any) -> Any:
+    if not isinstance(space, Mapping):
+        return space
+    return {key: read_dimension(key, dimension) for key, dimension in space.items()}
+
+
+class TuningSettings(Settings):
+    algorithm: Literal["random", "bayesian", "hyperband"] = "random"
+    trials: Size = 10
+    epochs: Size | None = None
+    seed: Seed = 0
+    space: Annotated[dict[str, Dimension], BeforeValidator(_read_space)] = {}
+
+
+Section = TypeVar("Section", bound=Settings)
+
+
+def with_values(settings: Section, section: str, values: Mapping[str, Any]) -> Section:
+    """With those of `values` whose keys, such as `model.units`, are in `section`."""
+    prefix = f"{section}."
+    own = {key.removeprefix(prefix): v for key, v in values.items() if key.startswith(prefix)}
+    return type(settings)(**settings.model_dump() | own)

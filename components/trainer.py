@@ -1,97 +1,135 @@
 """Builds a model and fits it."""
 
 import logging
+import shutil
 from dataclasses import dataclass, field
 from typing import Any
 
-from keras_nli.components.artifacts import Examples, Model, Vocabulary
+from keras_nli.components.artifacts import Examples, Hyperparameters, Model, Vocabulary
 from keras_nli.components.base import Component, Context
-from keras_nli.components.settings import ClassifierSettings, GeneratorSettings, TrainingSettings
-from keras_nli.data.labels import NOT_ENTAILMENT
+from keras_nli.components.settings import (
+    ClassifierSettings,
+    GeneratorSettings,
+    TrainingSettings,
+    with_values,
+)
+from keras_nli.data.holdout import fingerprint
+from keras_nli.digests import digest_of, file_digest
 from keras_nli.errors import InputError
-from keras_nli.evaluation.classification import folding
 from keras_nli.files import write_json
 from keras_nli.formats import MODEL_FILE
+from keras_nli.training.roles import training_role
+
+BUILD_SETTINGS = {"optimizer", "learning_rate", "precision", "seed"}
+SCHEDULE_SETTINGS = {"decay", "min_learning_rate", "patience"}
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Trainer(Component[Model]):
-    """Keeps the epoch that did best on the dev pairs."""
+    """Keeps the epoch that did best on the dev pairs. An interrupted training resumes.
+
+    `hyperparameters`, from a `Tuner`, overrule the settings that were searched.
+    """
 
     examples: Component[Examples]
     vocabulary: Component[Vocabulary]
     model: ClassifierSettings | GeneratorSettings = field(default_factory=ClassifierSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
+    hyperparameters: Component[Hyperparameters] | None = None
 
     output_type = Model
+    shared_by = "TF_CONFIG"
 
     def execute(self, context: Context) -> None:
-        import keras
-
-        from keras_nli.layers.batches import resolve_path
         from keras_nli.training.callbacks import StopOnDivergence, paper_callbacks
-        from keras_nli.training.progress import ProgressBar
+        from keras_nli.training.checkpoints import Checkpoints
+        from keras_nli.training.loop import ResumableFit
 
-        examples, training = context[self.examples], self.training
-        if isinstance(self.model, ClassifierSettings):
-            _check_labels(examples)
-        keras.utils.set_random_seed(training.seed)
-        model = _build(self.model, context[self.vocabulary], examples.labels)
-        optimizer = {"adam": keras.optimizers.Adam, "sgd": keras.optimizers.SGD}[training.optimizer]
-        model.compile(optimizer(training.learning_rate, global_clipnorm=training.clip_norm))
-        logger.info(
-            "%s with %s parameters, on the %s LSTM path",
-            self.model.architecture,
-            f"{model.count_params():,}",
-            resolve_path(self.model.lstm_path),
-        )
+        examples = context[self.examples]
+        winner = context[self.hyperparameters].best if self.hyperparameters else {}
+        settings = with_values(self.model, "model", winner)
+        training = with_values(self.training, "training", winner)
+        is_classifier = isinstance(settings, ClassifierSettings)
+        if is_classifier:
+            examples.check_labels()
+        is_chief = training_role() != "worker"
+        _check_workers_agree(examples, settings.model_dump(), training.model_dump())
+
+        model = _build(settings, training, context[self.vocabulary], examples.labels)
         schedule = paper_callbacks(
-            decay=training.decay,
-            min_learning_rate=training.min_learning_rate,
-            patience=training.patience,
-            keep_best="val_loss" if isinstance(self.model, GeneratorSettings) else "val_accuracy",
+            keep_best="val_accuracy" if is_classifier else "val_loss",
+            **training.model_dump(include=SCHEDULE_SETTINGS),
         )
-        history = model.fit(
-            model.dataset(examples.pairs("train"), training.batch_size, seed=training.seed),
-            validation_data=model.dataset(
-                examples.pairs("dev"), training.batch_size, shuffle=False
-            ),
-            epochs=training.epochs,
-            callbacks=[*schedule, ProgressBar(), StopOnDivergence()],
-            verbose=0,
-        )
-        # A copy has no optimiser, whose state is twice the size of the weights.
-        model.clone().save(context.output / MODEL_FILE)
-        write_json(context.output / "history.json", history.history)
 
+        def batches(epoch: int) -> Any:
+            seed = fingerprint(f"{training.seed}:{epoch}") % 2**31
+            return model.dataset(examples.pairs("train"), training.batch_size, seed=seed)
 
-def _check_labels(examples: Examples) -> None:
-    """Finds now what would otherwise show only when the trained model is scored."""
-    labels = examples.labels
-    if NOT_ENTAILMENT in labels and {"neutral", "contradiction"} & set(labels):
-        raise InputError(
-            f"The data mixes two-way and three-way labels: {', '.join(labels)}. Make them agree, "
-            "as with --label-map neutral=not_entailment,contradiction=not_entailment."
-        )
-    for split in examples.splits.values():
-        try:
-            folding(labels, set(split["labels"]))
-        except InputError as error:
-            raise InputError(f"{split['source']}: {error}") from None
+        history = ResumableFit(
+            model,
+            batches,
+            model.dataset(examples.pairs("dev"), training.batch_size, shuffle=False),
+            schedule,
+            observers=[StopOnDivergence(), *(_reporters(context, examples) if is_chief else [])],
+            checkpoints=Checkpoints(context.workspace) if is_chief else None,
+        ).run(training.epochs)
+        if is_chief:
+            # A copy has no optimiser, whose state is twice the size of the weights, and is in
+            # float32 on the LSTM path that was asked for.
+            model.clone(settings.lstm_path).save(context.output / MODEL_FILE)
+            write_json(context.output / "history.json", history)
 
 
 def _build(
     settings: ClassifierSettings | GeneratorSettings,
+    training: TrainingSettings,
     vocabulary: Vocabulary,
     labels: tuple[str, ...],
 ) -> Any:
-    from keras_nli.models import EntailmentGenerator, NLIClassifier, SentenceEncoder
+    from keras_nli.layers.batches import resolve_path
+    from keras_nli.training.building import build_model
+    from keras_nli.training.devices import choose_strategy
+    from keras_nli.training.replicas import replica_clip_norm
 
-    arguments = settings.model_dump()
-    arguments |= {"tokenizer": vocabulary.tokenizer(), "embeddings": vocabulary.embeddings()}
-    if isinstance(settings, GeneratorSettings):
-        return EntailmentGenerator(**arguments)
-    head = {name: arguments.pop(name) for name in ("hidden_units", "dropout")}
-    return NLIClassifier(SentenceEncoder(**arguments), labels, **head)
+    strategy, devices = choose_strategy(training.device)
+    on_cpu = training.device == "cpu" and settings.lstm_path == "auto"
+    path = "packed" if on_cpu else resolve_path(settings.lstm_path)
+    tokenizer = vocabulary.tokenizer()
+    with strategy.scope():
+        model = build_model(
+            tokenizer,
+            embeddings=vocabulary.embeddings(),
+            labels=labels,
+            clip_norm=replica_clip_norm(training.clip_norm),
+            **settings.model_dump() | {"lstm_path": path},
+            **training.model_dump(include=BUILD_SETTINGS),
+        )
+    logger.info(
+        "%s with %s parameters in %s, on %s, with the %s LSTM path",
+        *(settings.architecture, f"{model.count_params():,}", training.precision, devices, path),
+    )
+    return model
+
+
+def _reporters(context: Context, examples: Examples) -> list[Any]:
+    from keras_nli.training.progress import ProgressBar
+    from keras_nli.training.tensorboard import TensorBoardLogger
+
+    folder = context.run_folder / "tensorboard" / context.workspace.name
+    if not any(context.workspace.glob("*.npz")):  # This very training is being done again.
+        shutil.rmtree(folder, ignore_errors=True)
+    return [ProgressBar(), TensorBoardLogger(folder, examples.pairs("dev"))]
+
+
+def _check_workers_agree(examples: Examples, *settings: dict[str, Any]) -> None:
+    """Workers with other data would train another model, or wait for each other for ever."""
+    from keras_nli.training.cluster import from_chief
+
+    if training_role() == "alone":
+        return
+    files = [*examples.pairs("train").files, *examples.pairs("dev").files]
+    own = digest_of([settings, list(map(file_digest, files))]).encode()
+    if from_chief(own) != own:
+        raise InputError("This worker's data or settings differ from the chief's.")

@@ -2,13 +2,14 @@
 
 import logging
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
 from keras_nli.components.artifacts import Examples, Vocabulary
 from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import EmbeddingSettings, VocabularySettings
-from keras_nli.files import write_json
+from keras_nli.files import holding_file, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,14 @@ class Transform(Component[Vocabulary]):
     embeddings: EmbeddingSettings = field(default_factory=EmbeddingSettings)
 
     output_type = Vocabulary
+
+    def files(self) -> list[Path]:
+        """Vectors that are downloaded by name are taken not to change."""
+        source = self.embeddings.source
+        if source == "random":
+            return []
+        inside = (f"{source}/{name}" for name in ("vocab.txt", "model.safetensors"))
+        return sorted(set(filter(None, map(holding_file, inside))))
 
     def execute(self, context: Context) -> None:
         from keras_nli.text.embeddings import load_embeddings

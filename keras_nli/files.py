@@ -11,6 +11,8 @@ from typing import Any
 
 StrPath = str | os.PathLike[str]
 
+PARTIAL_PREFIX = ".partial-"
+
 
 @contextmanager
 def atomic_path(target: StrPath) -> Iterator[Path]:
@@ -26,7 +28,7 @@ def atomic_path(target: StrPath) -> Iterator[Path]:
             return
         target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    scratch = Path(tempfile.mkdtemp(prefix=PARTIAL_PREFIX, dir=target.parent))
     try:
         yield scratch / target.name
         (scratch / target.name).replace(target)
@@ -41,3 +43,10 @@ def write_text(target: StrPath, text: str) -> None:
 
 def write_json(target: StrPath, value: Any) -> None:
     write_text(target, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def holding_file(path: StrPath) -> Path | None:
+    """The regular file at `path`, or the archive that it leads into, as in `corpus.zip/dev.tsv`."""
+    # pathlib raises on a name that is too long, and on "~$sheet.xlsx".
+    path = Path(os.path.expanduser(path))  # noqa: PTH111
+    return next(filter(os.path.isfile, (path, *path.parents)), None)

@@ -2,6 +2,6 @@
 
 from keras_nli.pipelines.recipe import Recipe, load_recipe
 from keras_nli.pipelines.runner import Run, run
-from keras_nli.pipelines.training import train
+from keras_nli.pipelines.training import train, tune
 
-__all__ = ["Recipe", "Run", "load_recipe", "run", "train"]
+__all__ = ["Recipe", "Run", "load_recipe", "run", "train", "tune"]

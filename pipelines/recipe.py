@@ -9,13 +9,16 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from keras_nli.architectures import ENCODERS, GENERATORS
+from keras_nli.components.search_space import checked_space
 from keras_nli.components.settings import (
     ClassifierSettings,
     DataSettings,
     EmbeddingSettings,
+    GateSettings,
     GeneratorSettings,
     Settings,
     TrainingSettings,
+    TuningSettings,
     VocabularySettings,
 )
 from keras_nli.data.corpus import STARTER
@@ -24,6 +27,8 @@ from keras_nli.errors import InputError, suggestion
 from keras_nli.files import StrPath
 from keras_nli.formats import RECIPE_FORMAT
 from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting, read_recipe, settings_in
+
+SPACE = ("tuning", "space")
 
 
 class Recipe(Settings):
@@ -34,6 +39,8 @@ class Recipe(Settings):
     embeddings: EmbeddingSettings = EmbeddingSettings()
     model: ClassifierSettings | GeneratorSettings = ClassifierSettings()
     training: TrainingSettings = TrainingSettings()
+    gates: GateSettings = GateSettings()
+    tuning: TuningSettings = TuningSettings()
 
     def to_yaml(self) -> str:
         return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
@@ -44,10 +51,22 @@ def load_recipe(recipe: StrPath, overrides: Mapping[str, Any] | None = None) -> 
     settings = read_recipe(os.fspath(recipe))
     for key, value in (overrides or {}).items():
         settings |= settings_in(tuple(key.split(".")), value, "--set", None)
+    _gather_space(settings)
     _resolve_paths(settings)
     if (sources := settings.get(("data", "sources"))) and sources.value == [STARTER]:
         _suit_starter(settings)
     return _validated(settings)
+
+
+def _gather_space(settings: dict[Key, Setting]) -> None:
+    """`tuning.space.model.units` sets one dimension and keeps the others. Null removes it."""
+    for key in [key for key in settings if key[:2] == SPACE and key != SPACE]:
+        dimension, whole = settings.pop(key), settings.get(SPACE)
+        space = whole.value if whole and isinstance(whole.value, dict) else {}
+        space = space | {".".join(key[2:]): dimension.value}
+        settings[SPACE] = dimension._replace(
+            value={k: v for k, v in space.items() if v is not None}
+        )
 
 
 def _suit_starter(settings: dict[Key, Setting]) -> None:
@@ -95,7 +114,7 @@ def _validated(settings: dict[Key, Setting]) -> Recipe:
         if name not in known:
             # A key that is right but for its section is the likeliest slip.
             misplaced = [other for other in known if other.endswith(f".{key[-1]}")]
-            hint = suggestion(name, misplaced or known)
+            hint = suggestion(name, misplaced[:1] or known)
             raise InputError(f"{setting.origin}: unknown key '{name}'. {hint}")
         sections[key[0]][key[1]] = setting.value
     for section, values in sections.items():
@@ -106,7 +125,13 @@ def _validated(settings: dict[Key, Setting]) -> Recipe:
             name, cause = str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
             value, origin, _ = settings[section, name]
             raise InputError(f"{origin}: {section}.{name} cannot be {value!r}. {cause}.") from None
-    return Recipe(**sections)
+    recipe = Recipe(**sections)
+    if space := settings.get(SPACE):
+        try:
+            checked_space(recipe.tuning.space, recipe.model, recipe.training)
+        except InputError as error:
+            raise InputError(f"{space.origin}: {error}") from None
+    return recipe
 
 
 def _section_types(architecture: Setting | None) -> dict[str, type[BaseModel]]:

@@ -1,35 +1,72 @@
 """The folder of a run. It may be shared with the user's own files, which are never touched."""
 
 import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from keras_nli.errors import InputError
-from keras_nli.files import StrPath, write_json
+from keras_nli.files import PARTIAL_PREFIX, StrPath, write_json
 from keras_nli.formats import MODEL_FILE, RUN_FORMAT, check_format
+from keras_nli.pipelines.metadata import METADATA_FILE
 
 MARKER = "keras-nli.json"
+LOCK_FILE = "keras-nli.lock"
 CONFIG_FILE = "config.yaml"
 METRICS_FILE = "metrics.json"
-OUR_NAMES = (MODEL_FILE, CONFIG_FILE, METRICS_FILE, "artifacts", "serving", "tensorboard")
+REPORT_FILE = "report.html"
+OUR_NAMES = (
+    *(MODEL_FILE, CONFIG_FILE, METRICS_FILE, REPORT_FILE, METADATA_FILE),
+    *("artifacts", "serving", "tensorboard"),
+)
+
+
+def is_run_folder(folder: Path) -> bool:
+    marker = folder / MARKER
+    if not marker.is_file():
+        return False
+    try:
+        version = json.loads(marker.read_bytes())["format_version"]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{marker} is damaged.") from None
+    check_format(f"The run folder {folder}", version, RUN_FORMAT)
+    return True
 
 
 def claim(folder: StrPath) -> Path:
     """Marks `folder` as a run's, unless a run would overwrite something that is not its own."""
     folder = Path(folder).expanduser()
-    marker = folder / MARKER
-    if marker.is_file():
-        try:
-            version = json.loads(marker.read_bytes())["format_version"]
-        except (ValueError, KeyError, TypeError):
-            raise InputError(f"{marker} is damaged.") from None
-        check_format(f"The run folder {folder}", version, RUN_FORMAT)
-    elif folder.is_file():
+    if folder.is_file():
         raise InputError(f"{folder} is a file. A run needs a folder.")
-    elif taken := [name for name in OUR_NAMES if (folder / name).exists()]:
-        raise InputError(
-            f"{folder} is not a run folder, and a run would write over its {', '.join(taken)}. "
-            "Choose another folder."
-        )
-    else:
-        write_json(marker, {"format_version": RUN_FORMAT})
+    # Before the marker: a run that starts at the same moment writes that first.
+    taken = [name for name in OUR_NAMES if (folder / name).exists()]
+    if not is_run_folder(folder):
+        if taken:
+            raise InputError(
+                f"{folder} is not a run folder, and a run would write over its {', '.join(taken)}. "
+                "Choose another folder."
+            )
+        write_json(folder / MARKER, {"format_version": RUN_FORMAT})
     return folder
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps other runs out. The system drops the lock when its process ends, however that is."""
+    lock = FileLock(folder / LOCK_FILE, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Another run is using {folder}. Wait for it to end, or choose another folder."
+        ) from None
+    try:
+        for place in ("artifacts/*", "checkpoints/*"):  # What a killed run was writing.
+            for draft in folder.glob(f"{place}/{PARTIAL_PREFIX}*"):
+                shutil.rmtree(draft, ignore_errors=True)
+        yield
+    finally:
+        lock.release()

@@ -1,39 +1,81 @@
-"""The pipeline that `keras-nli train` runs."""
+"""The pipelines that `keras-nli train` and `keras-nli tune` run."""
 
 import shutil
 import tempfile
 from pathlib import Path
 
-from keras_nli.components import (
-    Evaluator,
-    ExampleGen,
-    Pusher,
-    StatisticsGen,
-    Trainer,
-    Transform,
-)
+from keras_nli import components as c
+from keras_nli.components.gates import check_applicable
+from keras_nli.components.settings import with_values
+from keras_nli.evaluation.report import write_report
+from keras_nli.export.destinations import check_destination
 from keras_nli.files import StrPath, atomic_path, write_json, write_text
 from keras_nli.formats import MODEL_FILE
 from keras_nli.pipelines.recipe import Recipe
-from keras_nli.pipelines.run_folder import CONFIG_FILE, METRICS_FILE
-from keras_nli.pipelines.runner import Run, run
+from keras_nli.pipelines.run_folder import CONFIG_FILE, METRICS_FILE, REPORT_FILE
+from keras_nli.pipelines.runner import Run, running
+from keras_nli.training.roles import search_role, training_role
 
 
-def train(recipe: Recipe, folder: StrPath, *, push_to: StrPath | None = None) -> Run:
+def train(
+    recipe: Recipe, folder: StrPath, *, push_to: StrPath | None = None, cache: bool = True
+) -> Run:
     """Takes a recipe's data through to a served model, and puts the results on top of `folder`."""
-    if push_to is not None:  # Better to fail now than after the training.
-        destination = Path(push_to).expanduser()
-        destination.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=destination).close()
-    examples = ExampleGen(recipe.data, recipe.reading)
-    vocabulary = Transform(examples, recipe.vocabulary, recipe.embeddings)
-    model = Trainer(examples, vocabulary, recipe.model, recipe.training)
-    evaluation = Evaluator(examples, model)
-    result = run([StatisticsGen(examples), Pusher(model, evaluation, push_to)], folder)
+    return _run_recipe(recipe, folder, push_to, cache, search=False)
 
-    # Last, so that a failed run leaves the results of the one before as they were.
-    with atomic_path(result.folder / MODEL_FILE) as path:
-        shutil.copyfile(result[model].file, path)
-    write_json(result.folder / METRICS_FILE, result[evaluation].metrics)
-    write_text(result.folder / CONFIG_FILE, recipe.to_yaml())
-    return result
+
+def tune(
+    recipe: Recipe, folder: StrPath, *, push_to: StrPath | None = None, cache: bool = True
+) -> Run:
+    """As `train`, with the winner of a search over the recipe's `tuning.space`."""
+    return _run_recipe(recipe, folder, push_to, cache, search=True)
+
+
+def _run_recipe(
+    recipe: Recipe, folder: StrPath, push_to: StrPath | None, cache: bool, search: bool
+) -> Run:
+    # Better to fail now than after the training.
+    check_applicable(recipe.gates, generator=isinstance(recipe.model, c.GeneratorSettings))
+    if push_to is not None and "worker" not in (training_role(), search_role()):
+        push_to = Path(push_to).expanduser().resolve()
+        push_to.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=push_to).close()
+        check_destination(push_to, "savedmodel")
+
+    examples = c.ExampleGen(recipe.data, recipe.reading)
+    vocabulary = c.Transform(examples, recipe.vocabulary, recipe.embeddings)
+    to_train = (examples, vocabulary, recipe.model, recipe.training)
+    tuner = c.Tuner(*to_train, recipe.tuning) if search else None
+    model = c.Trainer(*to_train, tuner)
+    served = None if recipe.gates.max_drop is None else push_to
+    evaluation = c.Evaluator(examples, model, recipe.gates, served)
+    pusher = c.Pusher(model, evaluation, push_to, c.InfraValidator(model, examples))
+
+    with running([c.StatisticsGen(examples), pusher], folder, cache=cache) as result:
+        # Last, so that a failed run leaves the results of the one before as they were.
+        if result.executions:
+            _write_results(result, _with_winner(recipe, result[tuner]) if tuner else recipe)
+        return result
+
+
+def _with_winner(recipe: Recipe, search: c.Hyperparameters) -> Recipe:
+    sections = ("model", "training")
+    changed = {name: with_values(getattr(recipe, name), name, search.best) for name in sections}
+    return recipe.model_copy(update=changed)
+
+
+def _write_results(run: Run, recipe: Recipe) -> None:
+    model, evaluation = run.artifact(c.Model), run.artifact(c.Evaluation)
+    with atomic_path(run.folder / MODEL_FILE) as path:
+        shutil.copyfile(model.file, path)
+    write_json(run.folder / METRICS_FILE, evaluation.metrics)
+    write_text(run.folder / CONFIG_FILE, recipe.to_yaml())
+    write_report(
+        run.folder / REPORT_FILE,
+        title=f"{run.folder.resolve().name}: {recipe.model.architecture}",
+        scores=evaluation.metrics,
+        examples=evaluation.examples,
+        statistics=run.artifact(c.Statistics).description,
+        history=model.history,
+        notes=[run.artifact(c.PushedModel).outcome],
+    )

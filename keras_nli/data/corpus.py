@@ -25,6 +25,7 @@ from keras_nli.data.split_files import find_splits
 from keras_nli.data.starter import starter_splits
 from keras_nli.data.tfds import prepared_splits
 from keras_nli.errors import InputError
+from keras_nli.files import holding_file
 
 STARTER = "starter"
 TFDS_PREFIX = "tfds:"
@@ -67,6 +68,19 @@ def open_corpus(data: str, options: ReadOptions) -> dict[str, Split]:
         name: Split(name, ", ".join(f.name for f in files), partial(_read_files, files, options))
         for name, files in find_splits(_files(data), data).items()
     }
+
+
+def corpus_files(data: str) -> list[Path] | None:
+    """The files that `open_corpus` may read, or None if they cannot be told without reading."""
+    if data == STARTER:
+        return []
+    if data == STANDARD_INPUT or data.startswith(TFDS_PREFIX):
+        return None
+    if os.path.isdir(folder := os.path.expanduser(data)):  # noqa: PTH111, PTH112
+        files = [source.file for source in _folder_files(Path(folder))]
+        return [file for file in files if file and file.is_file()]
+    file = holding_file(data)
+    return file and [file]
 
 
 def _starter_split(name: str, pairs: list[Pair]) -> Split:

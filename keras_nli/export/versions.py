@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from keras_nli.files import StrPath
+from keras_nli.files import PARTIAL_PREFIX, StrPath
 
 
 @dataclass
@@ -22,7 +22,7 @@ def new_version(folder: StrPath) -> Iterator[Version]:
     """Write to `draft`. It then takes the next number in one step, so no server sees a part."""
     folder = Path(folder).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+    with tempfile.TemporaryDirectory(prefix=PARTIAL_PREFIX, dir=folder) as scratch:
         version = Version(Path(scratch) / "draft")
         yield version
         for number in count(max(version_numbers(folder), default=0) + 1):
@@ -36,3 +36,10 @@ def new_version(folder: StrPath) -> Iterator[Version]:
 
 def version_numbers(folder: Path) -> list[int]:
     return sorted(int(path.name) for path in folder.iterdir() if path.name.isdecimal())
+
+
+def newest_version(folder: StrPath) -> Path | None:
+    """The one that a server would choose."""
+    folder = Path(folder).expanduser()
+    numbered = (p for p in folder.glob("*") if p.name.isdecimal()) if folder.is_dir() else ()
+    return max(numbered, key=lambda path: int(path.name), default=None)

@@ -18,3 +18,8 @@ training:
   min_learning_rate: 1.0e-5
   patience: 3
   seed: 0
+tuning:  # For `keras-nli tune`. Not from the paper.
+  epochs: 3
+  space:
+    model.dropout: {min: 0.0, max: 0.4}
+    training.learning_rate: {min: 1.0e-4, max: 3.0e-3, log: true}

@@ -21,3 +21,8 @@ training:
   patience: 3
   clip_norm: 5.0  # Not in the paper. Chosen on dev.
   seed: 0
+tuning:  # For `keras-nli tune`. Not from the paper.
+  epochs: 3
+  space:
+    model.dropout: {min: 0.1, max: 0.5}
+    training.learning_rate: {min: 0.1, max: 1.0, log: true}

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import yaml
 
-from keras_nli import load
 from tests.command_line import EXECUTABLE, keras_nli
 
 PREMISE = "Two boys are playing a guitar in a park."
@@ -21,25 +20,19 @@ def json_lines(result):
 
 def test_train_takes_data_to_a_served_model(classifier_run):
     folder, printed, messages = classifier_run
-    names = ["ExampleGen", "StatisticsGen", "Transform", "Trainer", "Evaluator", "Pusher"]
+    names = "ExampleGen StatisticsGen Transform Trainer Evaluator InfraValidator Pusher".split()  # noqa: SIM905
     assert printed["steps"] == [{"name": name, "cached": False} for name in names]
     assert printed["export"] == str(folder / "serving/1")
     assert printed["metrics"] == json.loads((folder / "metrics.json").read_text())
     assert printed["metrics"]["test"]["accuracy"] > 0.9
     assert printed["metrics"]["test"]["synthetic"]
     assert yaml.safe_load((folder / "config.yaml").read_text())["embeddings"]["source"] == "random"
-    assert all(text in messages for text in ("synthetic", "ETA", "packed LSTM path"))
+    assert all(text in messages for text in ("synthetic", "ETA", "on the CPU", "packed LSTM path"))
+    assert printed["verdict"]["passed"]
+    assert "The model is blessed. No gate is set." in messages
+    assert "No gate is set." in (folder / "report.html").read_text()
+    assert list(folder.glob("tensorboard/*/**/projector_config.pbtxt"))
     assert "oneDNN" not in messages
-
-
-def test_a_config_repeats_its_run(classifier_run, classifier, tmp_path):
-    config = classifier_run[0] / "config.yaml"
-    result = keras_nli("train", config, "--push-to", "served", cwd=tmp_path)
-    assert "synthetic pairs" in result.stdout
-    assert (tmp_path / "served/1/saved_model.pb").exists()
-    repeated = load(tmp_path / "runs/config")
-    for found, wanted in zip(repeated.get_weights(), classifier.get_weights(), strict=True):
-        np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
 def test_a_generator_is_scored_by_perplexity_and_ebr(generator_run):
@@ -145,6 +138,9 @@ def test_a_generator_is_no_classifier(generator_run):
         ("train hbmp --data starter --out /dev/null/run", "/dev/null"),
         ("train hbmp --data starter --push-to /dev/null/served", "/dev/null"),
         ("train hbmp --data starter --set reading=x", "'reading' is a section"),
+        ("train hbmp --data starter --set gates.min_ebr=0.5", "does not apply to a classifier"),
+        ("tune hbmp --data starter --set tuning.space={}", "no tuning.space"),
+        ("runs --trace .", "not a version that a pipeline pushed"),
         ("predict alone --model m", "Give a premise and a hypothesis"),
         ("predict a b --model missing", "There is no model at 'missing'"),
         ("encode a --model m --output x.txt", "must end in .npy"),

@@ -57,6 +57,15 @@ def test_a_file_extends_another_and_its_paths_start_from_its_folder(tmp_path):
     assert recipe.reading.label_order == ("a", "b")
 
 
+def test_one_dimension_of_a_space_can_be_set_or_removed():
+    changes = {"tuning.space.model.units": [8, 16], "tuning.space.model.dropout": None}
+    space = load_recipe("hbmp", changes).tuning.space
+    assert (list(space), space["model.units"]) == (
+        ["training.learning_rate", "model.units"],
+        (8, 16),
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -75,6 +84,13 @@ def test_a_file_extends_another_and_its_paths_start_from_its_folder(tmp_path):
             "model:\n  units: !!python/name:os.getcwd ''",
             "line 2: could not determine a constructor",
         ),
+        ("gates:\n  min_accuracy: 80", "line 2: gates.min_accuracy cannot be 80"),
+        ("tuning:\n  space: {model.unit: [1]}", "line 2: .*Did you mean 'model.units'"),
+        ("tuning:\n  space: {training.seed: [1]}", "line 2: .*cannot vary 'training.seed'"),
+        ("tuning:\n  space: {model.dropout: [0.1, 2]}", "line 2: .*model.dropout cannot be 2"),
+        ("tuning:\n  space: {model.units: 3}", "line 2: .*must be a list of choices"),
+        ("tuning:\n  space: {model.units: {min: 9, max: 3}}", "line 2: .*min must be below"),
+        ("tuning:\n  space: {model.architecture: [reslstm]}", "line 2: .*cannot be 'reslstm'"),
         ("format_version: 99", "format version 99"),
         ("extends: bad.yaml", "extends itself"),
         ("- a list", "is not a recipe"),

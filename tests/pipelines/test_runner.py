@@ -1,38 +1,30 @@
-from dataclasses import dataclass
+import subprocess
+import sys
 
 import pytest
 
 from keras_nli import InputError
-from keras_nli.components import Artifact, Component, DataSettings, Evaluator, ExampleGen
+from keras_nli.components import DataSettings, Evaluator, ExampleGen
 from keras_nli.pipelines import run
+from tests.pipelines.toy_steps import Constant, Divide
 
-
-class Number(Artifact):
-    @property
-    def value(self):
-        return float((self.path / "value").read_text())
-
-
-@dataclass(frozen=True, eq=False)
-class Constant(Component[Number]):
-    value: float
-
-    output_type = Number
-
-    def execute(self, context):
-        (context.output / "value").write_text(str(self.value))
-
+COUNTER = """
+import sys
+from dataclasses import dataclass
+from keras_nli import components, pipelines
 
 @dataclass(frozen=True, eq=False)
-class Divide(Component[Number]):
-    top: Component[Number]
-    bottom: Component[Number]
-
-    output_type = Number
-
+class Count(components.Component):
     def execute(self, context):
-        with (context.output / "value").open("w") as file:
-            file.write(str(context[self.top].value / context[self.bottom].value))
+        context.workspace.mkdir(parents=True, exist_ok=True)
+        (context.output / "half-written").touch()
+        with (context.workspace / "starts").open("a") as starts:
+            starts.write("x")
+        print((context.workspace / "starts").read_text(), flush=True)
+        sys.stdin.read()
+
+pipelines.run([Count()], sys.argv[1])
+"""
 
 
 def test_steps_run_once_each_after_their_inputs(tmp_path):
@@ -69,3 +61,17 @@ def test_a_folder_of_a_newer_format_is_refused(tmp_path):
     (tmp_path / "keras-nli.json").write_text('{"format_version": 99}')
     with pytest.raises(InputError, match="format version 99"):
         run([Constant(1)], tmp_path)
+
+
+def test_a_folder_serves_one_run_at_a_time_and_a_kill_frees_it(tmp_path):
+    (tmp_path / "counter.py").write_text(COUNTER)
+    folder = tmp_path / "run"
+    command = [sys.executable, tmp_path / "counter.py", folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as first:
+        assert first.stdout.readline() == b"x\n"
+        with pytest.raises(InputError, match="Another run is using"):
+            run([Constant(1)], folder)
+        first.kill()
+    assert subprocess.check_output(command, input=b"") == b"xx\n"  # It found its workspace.
+    assert [path.name for path in (folder / "artifacts/Count").iterdir()] == ["1"]
+    assert not list((folder / "checkpoints").iterdir())

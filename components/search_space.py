@@ -1,0 +1,44 @@
+"""Holds a search space to the settings that it varies."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from keras_nli.components.settings import Settings, with_values
+from keras_nli.errors import InputError, suggestion
+from keras_nli.training.search_space import Dimension, Range
+
+NOT_SEARCHED = {"epochs", "seed", "device"}
+
+
+def checked_space(
+    space: Mapping[str, Dimension], model: Settings, training: Settings
+) -> dict[str, Dimension]:
+    """The space with each value in its setting's own type. YAML reads `1e-3` as text."""
+    sections = {"model": model, "training": training}
+    known = [
+        f"{section}.{name}"
+        for section, settings in sections.items()
+        for name in type(settings).model_fields
+        if name not in NOT_SEARCHED
+    ]
+
+    def typed(key: str, value: Any) -> Any:
+        section, _, name = key.partition(".")
+        try:
+            return getattr(with_values(sections[section], section, {key: value}), name)
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+            raise InputError(f"In tuning.space, {key} cannot be {value!r}. {cause}.") from None
+
+    checked: dict[str, Dimension] = {}
+    for key, dimension in space.items():
+        if key not in known:
+            raise InputError(f"tuning.space cannot vary '{key}'. {suggestion(key, known)}")
+        if isinstance(dimension, Range):
+            ends = {"min": typed(key, dimension.min), "max": typed(key, dimension.max)}
+            checked[key] = dimension.model_copy(update=ends)
+        else:
+            checked[key] = tuple(dict.fromkeys(typed(key, choice) for choice in dimension))
+    return checked

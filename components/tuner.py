@@ -1,0 +1,121 @@
+"""Searches for the settings that do best on the dev pairs."""
+
+import logging
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from keras_nli.components.artifacts import Artifact, Examples, Hyperparameters, Vocabulary
+from keras_nli.components.base import Component, Context
+from keras_nli.components.search_space import NOT_SEARCHED, checked_space
+from keras_nli.components.settings import (
+    ClassifierSettings,
+    GeneratorSettings,
+    TrainingSettings,
+    TuningSettings,
+)
+from keras_nli.digests import digest_of
+from keras_nli.errors import InputError
+from keras_nli.files import write_json
+from keras_nli.training.roles import search_role, training_role
+
+FINISHED = "finished"
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Tuner(Component[Hyperparameters]):
+    """Runs a KerasTuner search around the settings. It resumes, and more trials continue it."""
+
+    examples: Component[Examples]
+    vocabulary: Component[Vocabulary]
+    model: ClassifierSettings | GeneratorSettings = field(default_factory=ClassifierSettings)
+    training: TrainingSettings = field(default_factory=TrainingSettings)
+    tuning: TuningSettings = field(default_factory=TuningSettings)
+
+    output_type = Hyperparameters
+    shared_by = "KerasTuner"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not checked_space(self.tuning.space, self.model, self.training):
+            raise InputError(
+                "The recipe has no tuning.space to search. Give one, as in "
+                "--set 'tuning.space={model.units: [100, 300]}'."
+            )
+        if training_role() != "alone":
+            raise InputError(
+                "A search does not use TF_CONFIG. To spread it over machines, use KerasTuner's "
+                "chief and worker mode."
+            )
+
+    def still_holds(self, artifact: Artifact, context: Context) -> bool:
+        """A chief always opens its search: the workers wait to hear that it is over."""
+        return search_role() == "alone"
+
+    def execute(self, context: Context) -> None:
+        from keras_nli.training.devices import choose_strategy
+        from keras_nli.training.hypermodels import ClassifierHyperModel, GeneratorHyperModel
+        from keras_nli.training.search import search
+
+        examples, vocabulary = context[self.examples], context[self.vocabulary]
+        if is_classifier := isinstance(self.model, ClassifierSettings):
+            examples.check_labels()
+        choose_strategy(self.training.device)  # For its warning: a trial takes one device.
+        space = checked_space(self.tuning.space, self.model, self.training)
+        keys = {key.partition(".")[2]: key for key in space}
+        hypermodel = (ClassifierHyperModel if is_classifier else GeneratorHyperModel)(
+            vocabulary.tokenizer(),
+            {name: space[key] for name, key in keys.items()},
+            embeddings=vocabulary.embeddings(),
+            labels=examples.labels,
+            **self.model.model_dump(),
+            **self.training.model_dump(exclude=NOT_SEARCHED - {"seed"}),
+        )
+        folder = self._folder(context)
+        trials = search(
+            hypermodel,
+            examples.pairs("train"),
+            examples.pairs("dev"),
+            algorithm=self.tuning.algorithm,
+            trials=self.tuning.trials,
+            epochs=self.tuning.epochs or self.training.epochs,
+            seed=self.tuning.seed,
+            folder=folder,
+            tensorboard=_tensorboard_of(folder),
+        )
+        if search_role() == "worker":
+            return
+        for trial in trials:
+            trial["values"] = {keys[name]: value for name, value in trial["values"].items()}
+        result = {"objective": hypermodel.objective.name, "trials": trials}
+        write_json(context.output / "trials.json", result)
+        (folder / FINISHED).touch()
+
+    def _folder(self, context: Context) -> Path:
+        """One for each search, so that KerasTuner never resumes one whose space was another."""
+        settings: dict[str, Any] = self.settings()
+        del settings["tuning"]["trials"]
+        name = f"Tuner-{digest_of([context.fingerprint, settings]):.12}"
+        folder = context.run_folder / "tuning" / name
+        if search_role() == "worker":
+            return folder
+        if not context.may_reuse and (folder / FINISHED).exists():
+            shutil.rmtree(folder)
+            shutil.rmtree(_tensorboard_of(folder), ignore_errors=True)
+        (folder / FINISHED).unlink(missing_ok=True)
+        if (folder / "oracle.json").exists():
+            logger.info("Resuming the search in %s.", folder)
+        elif set(folder.parent.glob("Tuner-*")) - {folder}:
+            logger.info(
+                "The search space, the other settings, the data or the code differ from those of "
+                "the earlier search in %s, so this is a new search.",
+                folder.parent,
+            )
+        return folder
+
+
+def _tensorboard_of(search: Path) -> Path:
+    return search.parents[1] / "tensorboard" / search.name

@@ -1,0 +1,49 @@
+"""A served version as something to score, so that a new model can be compared with it."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+
+from keras_nli.decoding.hypotheses import Hypothesis
+from keras_nli.errors import InputError, first_line
+from keras_nli.inference import batches_by_length
+from keras_nli.text.words import as_tensor
+
+CHARACTERS_AT_ONCE = 16_000
+
+
+class ServedModel:
+    """Has `labels` and `classify`, or `generate`, and answers through `serving_default`."""
+
+    def __init__(self, version: Path) -> None:
+        labels = version / "assets.extra" / "labels.json"
+        try:
+            self._model = tf.saved_model.load(str(version))  # Owns the signature's variables.
+            self._signature = self._model.signatures["serving_default"]
+            self.labels = tuple(json.loads(labels.read_bytes())) if labels.is_file() else ()
+        except Exception as error:  # TensorFlow and protobuf report damage in many ways.
+            raise InputError(f"It does not load: {first_line(error):.200}") from None
+
+    def classify(self, premises: Sequence[str], hypotheses: Sequence[str]) -> np.ndarray:
+        if not self.labels:
+            raise InputError("It is not a classifier.")
+        answers = self._ask("probabilities", premise=premises, hypothesis=hypotheses)
+        return np.reshape(answers, (len(premises), len(self.labels)))
+
+    def generate(self, premises: Sequence[str]) -> list[list[Hypothesis]]:
+        """Greedy hypotheses, without their scores."""
+        if "hypotheses" not in self._signature.structured_outputs:
+            raise InputError("It is not a generator.")
+        answers = self._ask("hypotheses", premise=premises)
+        return [[Hypothesis(text.decode(), 0.0) for text in texts if text] for texts in answers]
+
+    def _ask(self, output: str, **columns: Sequence[str]) -> list[np.ndarray]:
+        lengths = np.array([max(64, *map(len, row)) for row in zip(*columns.values(), strict=True)])
+        answers: dict[int, np.ndarray] = {}
+        for rows in batches_by_length(lengths, CHARACTERS_AT_ONCE):
+            batch = {name: as_tensor(texts[r] for r in rows) for name, texts in columns.items()}
+            answers.update(zip(rows, self._signature(**batch)[output].numpy(), strict=True))
+        return [answers[row] for row in range(len(lengths))]

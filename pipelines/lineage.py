@@ -1,0 +1,65 @@
+"""Reads metadata stores: which runs there were, and where a served version came from."""
+
+from pathlib import Path
+from typing import Any
+
+from keras_nli.errors import InputError
+from keras_nli.export.origin import Origin
+from keras_nli.export.versions import newest_version
+from keras_nli.files import StrPath
+from keras_nli.pipelines.metadata import MetadataStore, Record, open_store
+from keras_nli.pipelines.run_folder import is_run_folder
+
+
+def list_runs(folder: StrPath) -> list[dict[str, Any]]:
+    """The runs in a run folder, or in the run folders within `folder`, oldest first."""
+    folder = Path(folder).expanduser()
+    if not folder.is_dir():
+        raise InputError(f"There is no folder '{folder}'. Name a run folder, or a folder of them.")
+    folders = [folder] if is_run_folder(folder) else filter(is_run_folder, sorted(folder.iterdir()))
+    runs = []
+    for run_folder in folders:
+        with open_store(run_folder, create=False) as store:
+            runs += [_describe(run_folder, run, store) for run in store.runs()]
+    return sorted(runs, key=lambda run: run["started"])
+
+
+def trace(version: StrPath) -> dict[str, Any]:
+    """The run that pushed a version, or the newest in a folder of them, with the steps it took."""
+    version = Path(version).expanduser().resolve()
+    if not (version / "saved_model.pb").is_file():
+        version = newest_version(version) or newest_version(version / "serving") or version
+    if not (origin := Origin.of(version)):
+        raise InputError(
+            f"{version} is not a version that a pipeline pushed, so it has no lineage."
+        )
+    # A run folder that was moved still holds its own versions.
+    for folder in filter(is_run_folder, (version.parent.parent, Path(origin.run_folder))):
+        with open_store(folder, create=False) as store:
+            if pushes := store.with_key(origin.key):
+                named = (p for p in pushes if (p["summary"] or {}).get("export") == str(version))
+                number = next(named, pushes[0])["run"]
+                (run,) = (run for run in store.runs() if run["id"] == number)
+                pushed = {"version": str(version), "model_sha256": origin.model_sha256}
+                return pushed | _describe(folder, run, store)
+    raise InputError(
+        f"{version} was pushed from {origin.run_folder}, whose metadata store is gone or has no "
+        "record of it."
+    )
+
+
+def _describe(folder: Path, run: Record, store: MetadataStore) -> dict[str, Any]:
+    executions = store.executions(run["id"])
+    positions = {execution["id"]: position for position, execution in enumerate(executions)}
+    steps = [
+        {
+            "name": execution["step"],
+            "cached": bool(execution["cached"]),
+            "inputs": {name: positions[source] for name, source in execution["inputs"].items()},
+            **{name: execution[name] for name in ("settings", "files", "code", "artifact")},
+            "summary": execution["summary"] or {},
+        }
+        for execution in executions
+    ]
+    facts = {name: run[name] for name in ("started", "ended", "status", "message")}
+    return {"folder": str(folder), "run": run["id"], **facts, "steps": steps}

@@ -1,0 +1,141 @@
+"""The metadata store: every run and execution in a folder, in SQLite."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from keras_nli.digests import file_digest
+from keras_nli.errors import InputError
+from keras_nli.formats import METADATA_FORMAT, check_format
+
+METADATA_FILE = "metadata.sqlite"
+SETTLED_NS = 2 * 10**9  # The coarsest clock of a common file system.
+JSON_COLUMNS = ("settings", "files", "inputs", "summary")
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    started TEXT NOT NULL,
+    ended TEXT,
+    status TEXT NOT NULL,       -- unfinished, finished, refused, interrupted or failed
+    message TEXT
+);
+CREATE TABLE executions (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs,
+    step TEXT NOT NULL,
+    key TEXT NOT NULL,
+    code TEXT NOT NULL,
+    settings TEXT NOT NULL,     -- JSON
+    files TEXT NOT NULL,        -- JSON: the SHA-256 of each file that the step reads, by path
+    inputs TEXT NOT NULL,       -- JSON: the execution that made each input, by name
+    started TEXT NOT NULL,
+    ended TEXT,                 -- This and the rest are null unless the step succeeded.
+    cached INTEGER,
+    artifact TEXT,              -- From the run folder
+    digest TEXT,                -- Of the artifact's content
+    summary TEXT                -- JSON
+);
+CREATE INDEX executions_by_key ON executions (key);
+CREATE TABLE file_digests (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL);
+PRAGMA user_version = {METADATA_FORMAT};
+COMMIT;
+"""
+
+Record = dict[str, Any]
+
+
+class MetadataStore:
+    """Each statement commits by itself, so a kill loses nothing that was recorded."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql = connection.execute
+
+    def begin_run(self) -> int:
+        return self._insert("runs", started=_now(), status="unfinished")
+
+    def end_run(self, run: int, status: str, message: str | None) -> None:
+        self._update("runs", run, ended=_now(), status=status, message=message)
+
+    def begin_execution(self, run: int, **columns: Any) -> int:
+        return self._insert("executions", run=run, started=_now(), **columns)
+
+    def end_execution(self, execution: int, **columns: Any) -> None:
+        self._update("executions", execution, ended=_now(), **columns)
+
+    def runs(self) -> list[Record]:
+        return self._select("SELECT * FROM runs ORDER BY id")
+
+    def executions(self, run: int) -> list[Record]:
+        return self._select("SELECT * FROM executions WHERE run = ? ORDER BY id", run)
+
+    def with_key(self, key: str) -> list[Record]:
+        """The executions that did the work rather than reuse it, newest first."""
+        query = "SELECT * FROM executions WHERE key = ? AND cached IS NOT 1 ORDER BY id DESC"
+        return self._select(query, key)
+
+    def digest(self, path: Path) -> str:
+        """A file's SHA-256. A file that was not touched since the last time is not read again."""
+        status, name = path.stat(), ascii(str(path.absolute()))
+        # The change time, unlike the modification time, cannot be set back.
+        stamp = f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+        query = "SELECT digest FROM file_digests WHERE path = ? AND stamp = ?"
+        if known := self._select(query, name, stamp):
+            return known[0]["digest"]
+        settled = time.time_ns() - status.st_ctime_ns > SETTLED_NS
+        digest = file_digest(path)
+        if settled:  # Otherwise another edit could follow within the same tick of the clock.
+            self._sql("REPLACE INTO file_digests VALUES (?, ?, ?)", (name, stamp, digest))
+        return digest
+
+    def _insert(self, table: str, **columns: Any) -> int:
+        marks = ", ".join("?" * len(columns))
+        query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+        return self._sql(query, _encoded(columns)).lastrowid or 0
+
+    def _update(self, table: str, row: int, **columns: Any) -> None:
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        self._sql(f"UPDATE {table} SET {changes} WHERE id = ?", [*_encoded(columns), row])
+
+    def _select(self, query: str, *arguments: Any) -> list[Record]:
+        return [
+            {n: json.loads(v) if v and n in JSON_COLUMNS else v for n, v in dict(row).items()}
+            for row in self._sql(query, arguments)
+        ]
+
+
+@contextmanager
+def open_store(run_folder: Path, *, create: bool) -> Iterator[MetadataStore]:
+    """Without `create`, a folder that has no store yet reads as an empty one."""
+    path = run_folder / METADATA_FILE
+    has_store = create or (path.is_file() and path.stat().st_size)
+    try:
+        target = path if has_store else ":memory:"
+        with closing(sqlite3.connect(target, timeout=60, isolation_level=None)) as connection:
+            connection.row_factory = sqlite3.Row
+            if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                version = connection.execute("PRAGMA user_version").fetchone()[0]
+                check_format(str(path), version, METADATA_FORMAT)
+            else:
+                connection.executescript(SCHEMA)
+            yield MetadataStore(connection)
+    except sqlite3.OperationalError as error:  # A full disk, or no permission.
+        raise InputError(f"Cannot use the metadata store {path}: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise InputError(
+            f"The metadata store {path} is damaged: {error}. Move it away to start a new one. "
+            "That forgets the cache and the history, but no model."
+        ) from None
+
+
+def _encoded(columns: Mapping[str, Any]) -> list[Any]:
+    return [json.dumps(value) if name in JSON_COLUMNS else value for name, value in columns.items()]
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

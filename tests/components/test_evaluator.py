@@ -1,0 +1,63 @@
+"""The gate against the last pushed model, with real exports."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from keras_nli import components as c
+from keras_nli.pipelines import run
+
+STORED = Path(__file__).parents[1] / "stored/1"
+
+
+@dataclass(frozen=True, eq=False)
+class Import(c.Component[c.Model]):
+    file: Path
+
+    output_type = c.Model
+
+    def execute(self, context):
+        shutil.copy(self.file, c.Model(context.output).file)
+
+
+def evaluate(model, folder, drop=0.0):
+    examples = c.ExampleGen(c.DataSettings(sources=["starter"]))
+    step = c.Evaluator(examples, Import(model), c.GateSettings(max_drop=drop))
+    done = run([step], folder)
+    return done[step].verdict, done.executions[-1].cached
+
+
+@pytest.mark.filterwarnings("ignore::keras_nli.errors.InputWarning")
+def test_a_worse_classifier_passes_only_until_a_better_one_is_served(classifier_run, tmp_path):
+    worse, good = STORED / "classifier.keras", classifier_run[1]
+    assert evaluate(worse, tmp_path)[0].passed
+    shutil.copytree(good["export"], tmp_path / "serving/7")
+    verdict, cached = evaluate(worse, tmp_path)
+    assert (verdict.passed, cached) == (False, False)
+    (reason,) = verdict.reasons  # Of dev alone.
+    assert f"against {good['metrics']['dev']['accuracy']:.2%} for version 7" in reason
+    assert evaluate(worse, tmp_path) == (verdict, True)
+
+
+def test_pushing_a_model_does_not_undo_its_own_blessing(classifier_run, tmp_path):
+    model = classifier_run[0] / "model.keras"
+    verdict, _ = evaluate(model, tmp_path)
+    shutil.copytree(classifier_run[1]["export"], tmp_path / "serving/1")
+    assert evaluate(model, tmp_path) == (verdict, True)
+
+
+def test_a_served_generator_scores_as_it_did_in_keras(generator_run, tmp_path):
+    shutil.copytree(generator_run[1]["export"], tmp_path / "serving/1")
+    verdict, _ = evaluate(generator_run[0] / "model.keras", tmp_path)
+    major = generator_run[1]["metrics"]["dev"]["scores"]["major"]
+    assert verdict.passed
+    assert f"majority is {major:.2%} against {major:.2%}" in verdict.reasons[0]
+
+
+def test_a_version_that_cannot_be_scored_is_not_replaced_unseen(classifier_run, tmp_path):
+    (tmp_path / "serving/1").mkdir(parents=True)
+    verdict, _ = evaluate(classifier_run[0] / "model.keras", tmp_path, drop=1)
+    assert not verdict.passed
+    assert "cannot be compared" in verdict.reasons[0]

@@ -1,0 +1,97 @@
+"""The pipeline when it is run again, refused or killed, with real processes."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import signal
+
+import numpy as np
+import pytest
+
+from keras_nli import load
+from tests.command_line import ending, keras_nli, started, wait_until
+
+
+@pytest.fixture
+def again(classifier_run, tmp_path):
+    """Repeats the finished run, in a copy of its folder."""
+    folder = shutil.copytree(classifier_run[0], tmp_path / "run")
+
+    def train(*flags, **options):
+        arguments = [folder / "config.yaml", "--out", folder, "--json", *flags]
+        result = keras_nli("train", *arguments, **options)
+        printed = json.loads(result.stdout)
+        return [s["name"] for s in printed["steps"] if not s["cached"]], printed, result.stderr
+
+    return train
+
+
+def test_an_unchanged_run_does_no_work_and_loads_no_tensorflow(again, classifier_run, tmp_path):
+    assert again()[0] == ["Pusher"]  # The folder has moved.
+    executed, printed, imports = again(env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert (executed, printed["metrics"]) == ([], classifier_run[1]["metrics"])
+    assert printed["export"] == str(tmp_path / "run/serving/1")
+    assert re.search(r"\| +click$", imports, re.M)
+    assert not re.search(r"\| +(tensorflow|keras)$", imports, re.M)
+
+
+def test_a_refusal_says_why_and_has_its_own_status(again, tmp_path):
+    shutil.rmtree(tmp_path / "run/serving/1/variables")
+    executed, printed, messages = again("--set", "gates.max_drop=0", status=3)
+    assert (executed, printed["export"]) == (["Evaluator", "Pusher"], None)
+    assert "refused, and not pushed. The model cannot be compared with" in messages
+    assert not printed["verdict"]["passed"]
+    assert [path.name for path in (tmp_path / "run/serving").iterdir()] == ["1"]
+    listed = keras_nli("runs", tmp_path).stdout.splitlines()[-2:]
+    accuracy = f"{printed['metrics']['dev']['accuracy']:.1%}"
+    assert [line.split()[-4:] for line in listed] == [
+        ["finished", "0/7", accuracy, "1"],
+        ["refused", "5/7", accuracy, "-"],
+    ]
+
+
+def test_a_new_seed_reruns_from_training_on(classifier_run, tmp_path):
+    folder = shutil.copytree(classifier_run[0], tmp_path / "run")
+    with started("train", folder / "config.yaml", "--out", folder, "--set=training.seed=1") as run:
+        titles = [run.stderr.readline().strip() for _ in range(4)]
+    assert ["cache" in title for title in titles] == [True, True, True, False]
+    assert titles[3] == "[4/7] Trainer"
+
+
+def test_a_killed_run_resumes_and_ends_as_an_uninterrupted_one(
+    classifier_run, classifier, tmp_path
+):
+    command = ["train", classifier_run[0] / "config.yaml", "--push-to", "served"]
+    folder = tmp_path / "runs/config"
+    folder.mkdir(parents=True)
+    (folder / "notes.txt").write_text("mine")
+
+    def checkpoints():
+        return set(folder.glob("checkpoints/*/*.npz"))
+
+    with started(*command, cwd=tmp_path) as first:
+        wait_until(checkpoints, first)
+        first.send_signal(signal.SIGSTOP)
+        assert "Another run is using" in keras_nli(*command, cwd=tmp_path, status=2).stderr
+        first.kill()
+    earlier = checkpoints()
+    with started(*command, cwd=tmp_path) as second:
+        wait_until(lambda: checkpoints() - earlier, second)
+        second.send_signal(signal.SIGINT)
+        assert re.search(r"Resuming from epoch 1, step [1-9]", ending(second, status=130)[1])
+    result = keras_nli(*command, cwd=tmp_path)
+
+    assert "Resuming from epoch" in result.stderr
+    assert "synthetic pairs" in result.stdout
+    for found, wanted in zip(load(folder).get_weights(), classifier.get_weights(), strict=True):
+        np.testing.assert_allclose(found, wanted, atol=1e-4)
+    assert ((folder / "notes.txt").read_text(), checkpoints()) == ("mine", set())
+    runs = map(json.loads, keras_nli("runs", "--json", cwd=tmp_path).stdout.splitlines())
+    assert [run["status"] for run in runs] == ["unfinished", "interrupted", "finished"]
+    traced = json.loads(keras_nli("runs", "--trace", tmp_path / "served/1", "--json").stdout)
+    assert (
+        traced["model_sha256"] == hashlib.sha256((folder / "model.keras").read_bytes()).hexdigest()
+    )
+    assert traced["steps"][0]["settings"]["data"]["sources"] == ["starter"]

@@ -1,0 +1,44 @@
+"""Steps that need no model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from keras_nli.components import Artifact, Component
+
+
+class Number(Artifact):
+    @property
+    def value(self):
+        return float((self.path / "value").read_text())
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Component[Number]):
+    value: float
+
+    output_type = Number
+
+    def execute(self, context):
+        (context.output / "value").write_text(str(self.value))
+
+
+@dataclass(frozen=True, eq=False)
+class Divide(Component[Number]):
+    top: Component[Number]
+    bottom: Component[Number]
+
+    output_type = Number
+
+    def execute(self, context):
+        with (context.output / "value").open("w") as file:
+            file.write(str(context[self.top].value / context[self.bottom].value))
+
+
+@dataclass(frozen=True, eq=False)
+class Read(Component[Number]):
+    file: Path
+
+    output_type = Number
+
+    def execute(self, context):
+        (context.output / "value").write_text(self.file.read_text())
