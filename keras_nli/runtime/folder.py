@@ -27,6 +27,11 @@ class Manifest:
     labels: Sequence[str]
     int8: bool
 
+    def __post_init__(self) -> None:
+        named = not isinstance(self.labels, str) and all(isinstance(x, str) for x in self.labels)
+        if not (named and isinstance(self.levels, int) and self.levels > 0):
+            raise ValueError(self)
+
 
 def finish_export(version: Path, tokenizer: TokenizerSettings, manifest: Manifest) -> None:
     """Adds the tokenizer and the manifest to a folder that has the networks."""

@@ -13,6 +13,8 @@ from keras_nli.runtime.tokenizer import PythonTokenizer
 from keras_nli.text.coverage import coverage_warnings
 from keras_nli.text.vocabulary import UNKNOWN
 
+TOKENS_AT_ONCE = 512  # Enough rows for full-speed products, and few enough to stay in the cache.
+
 
 class OnnxEncoder:
     """A sentence encoder.
@@ -36,9 +38,11 @@ class OnnxEncoder:
         unknown = sum(row.count(UNKNOWN) for row in ids)
         with coverage_warnings() as tally:
             lengths = tally.add(uncut, unknown, self.tokenizer.max_tokens)
+        batches = list(batches_by_length(lengths, TOKENS_AT_ONCE))
+        padded = [self.tokenizer.pad([ids[row] for row in rows]) for rows in batches]
         vectors = np.empty((len(ids), self.dimensions), np.float32)
-        for rows in batches_by_length(lengths):
-            vectors[rows] = self._network(self.tokenizer.pad([ids[row] for row in rows]))
+        for rows, found in zip(batches, self._network.map(padded), strict=True):
+            vectors[rows] = found
         return vectors
 
 

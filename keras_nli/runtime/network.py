@@ -1,6 +1,9 @@
 """One .onnx file, run by ONNX Runtime on the CPU."""
 
 import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +11,17 @@ import onnxruntime
 
 from keras_nli.errors import InputError, first_line
 
-ERRORS_ONLY = 3
+FATAL_ONLY = 4
 
 
 class Network:
-    """A function of arrays, with one (batch, width) result."""
+    """A function of arrays, with one (batch, width) result. Threads may share it."""
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = ERRORS_ONLY
-        options.intra_op_num_threads = thread_count()
+        self._path, self._written = path.resolve(), _written(path)
+        self._threads = thread_count()
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = _session(path, self._threads)
         except Exception as error:  # Its errors share no base class.
             runtime = f"ONNX Runtime {onnxruntime.__version__}"
             raise InputError(f"{runtime} cannot run {path}: {first_line(error):.200}") from error
@@ -27,7 +29,25 @@ class Network:
         self.width: int = self._session.get_outputs()[0].shape[1]
 
     def __call__(self, *arrays: np.ndarray) -> np.ndarray:
-        return self._session.run(None, dict(zip(self._inputs, arrays, strict=True)))[0]
+        return self._run(self._session, *arrays)
+
+    def map(self, batches: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
+        """Each batch's result, in order."""
+        if self._threads == 1 or len(batches) < 2 * self._threads:
+            yield from map(self, batches)
+            return
+        # Threads with a batch each never wait for one another, as those that share a batch do.
+        with ThreadPoolExecutor(self._threads) as pool:
+            yield from pool.map(partial(self._run, self._single_threaded), batches)
+
+    @cached_property
+    def _single_threaded(self) -> onnxruntime.InferenceSession:
+        """Opened on first use, so by then the file may have been removed or replaced."""
+        unchanged = _written(self._path) == self._written
+        return _session(self._path, threads=1) if unchanged else self._session
+
+    def _run(self, session: onnxruntime.InferenceSession, *arrays: np.ndarray) -> np.ndarray:
+        return session.run(None, dict(zip(self._inputs, arrays, strict=True)))[0]
 
 
 def thread_count() -> int:
@@ -36,3 +56,16 @@ def thread_count() -> int:
     if wanted.isdecimal() and int(wanted):
         return int(wanted)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = FATAL_ONLY  # Errors are raised too.
+    options.intra_op_num_threads = threads
+    # Its threads would otherwise keep the cores busy for a while after each call.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def _written(path: Path) -> int | None:
+    return path.stat().st_ctime_ns if path.exists() else None

@@ -1,4 +1,5 @@
 import json
+import shutil
 import warnings
 
 import numpy as np
@@ -119,6 +120,21 @@ def test_an_int8_vector_depends_on_its_own_sentence_alone(architecture, tmp_path
             np.testing.assert_allclose(vector, exported.encode([text])[0], atol=1e-5)
 
     check()
+
+
+@pytest.mark.filterwarnings("ignore::keras_nli.errors.InputWarning")
+@pytest.mark.parametrize(("int8", "replaced"), [(False, False), (True, False), (True, True)])
+def test_many_batches_on_many_threads_keep_their_places(
+    model, int8, replaced, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    version = export_onnx(model, tmp_path, int8)
+    exported = load(version)
+    if replaced:
+        shutil.rmtree(version)
+        assert export_onnx(small_encoder("bilstm-ens"), tmp_path) == version
+    alone = np.concatenate([exported.encode([text]) for text in TEXTS])
+    np.testing.assert_allclose(exported.encode(TEXTS * 300), np.tile(alone, (300, 1)), atol=1e-5)
 
 
 def test_int8_is_right_and_small_at_full_width(wide, tmp_path):
