@@ -1,52 +1,84 @@
-"""Runs the installed command as a user does."""
+"""Runs the command in a process of its own, as a user does.
 
+Importing TensorFlow takes longer than most commands, so the process is forked from one that has
+imported it. `cold=True` runs the installed executable instead.
+"""
+
+import multiprocessing
 import os
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 EXECUTABLE = Path(sys.executable).with_name("keras-nli")
 PATIENCE = 900  # Seconds. Only a process that hangs comes near it.
 
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["keras_nli.models", "keras_nli.pipelines.cli.train"])
 
-def keras_nli(*arguments, stdin=None, status=0, **options):
-    result = subprocess.run(
-        [EXECUTABLE, *map(str, arguments)], input=stdin, capture_output=True, text=True, **options
-    )
-    assert result.returncode == status, result.stderr
-    assert "Traceback" not in result.stderr
-    return result
+
+def keras_nli(*arguments, stdin=None, status=0, cwd=None, cold=False, **options):
+    """`options` are those of `subprocess.run`, and imply a cold start."""
+    command = [EXECUTABLE, *map(str, arguments)]
+    if cold or options:
+        streams = {"input": stdin, "capture_output": True, "text": True}
+        return _checked(subprocess.run(command, cwd=cwd, **streams, **options), status)
+    with started(*arguments, stdin=stdin, cwd=cwd) as process:
+        return process.ending(status)
+
+
+def imports_of(*arguments, **options):
+    """What a cold start printed, and the modules that it imported."""
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    # Python lists them on the native standard error, which the command otherwise hides.
+    result = keras_nli(*arguments, "--verbose", env=environment, **options)
+    return result, {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
 
 
 @contextmanager
-def started(*arguments, cwd=None, **environment):
+def started(*arguments, stdin=None, cwd=None, **environment):
     """The command in the background. It does not outlive the block."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    command = [EXECUTABLE, *map(str, arguments)]
-    with subprocess.Popen(command, cwd=cwd, env=os.environ | environment, **pipes) as process:
+    with TemporaryDirectory() as streams:
+        command = Command(list(map(str, arguments)), Path(streams))
+        setting = (stdin or "", cwd or Path.cwd(), {**os.environ, **environment})
+        command.process = FORKS.Process(target=_main, args=(command.arguments, streams, *setting))
+        command.process.start()
         try:
-            yield process
+            yield command
         finally:
-            process.kill()
+            command.process.kill()
+            command.process.join()
 
 
-def ending(process, status=0):
-    """What a started command printed on its two streams."""
-    printed, messages = process.communicate(timeout=PATIENCE)
-    assert process.returncode == status, messages
-    assert "Traceback" not in messages
-    return printed, messages
+class Command:
+    def __init__(self, arguments, streams):
+        self.arguments, self._streams = arguments, [streams / "1", streams / "2"]
+        for stream in self._streams:
+            stream.touch()
 
+    @property
+    def stderr(self):
+        return self._streams[1].read_text(errors="replace")
 
-def wait_until(condition, process):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert process.poll() is None, process.stderr.read()
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+    def signal(self, number):
+        os.kill(self.process.pid, number)
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.process.is_alive(), self.stderr
+            assert time.monotonic() < deadline, self.stderr
+            time.sleep(0.01)
+
+    def ending(self, status=0):
+        self.process.join(PATIENCE)
+        outcome = (self.process.exitcode, self._streams[0].read_text(), self.stderr)
+        return _checked(subprocess.CompletedProcess(self.arguments, *outcome), status)
 
 
 def free_ports(count):
@@ -55,3 +87,33 @@ def free_ports(count):
     for listener in listeners:
         listener.close()
     return ports
+
+
+def _checked(result, status):
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def _main(arguments, streams, stdin, cwd, environment):
+    from keras_nli.pipelines.cli.main import main
+
+    def feed():
+        with suppress(BrokenPipeError), os.fdopen(writing, "w") as pipe:
+            pipe.write(stdin)
+
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(cwd)
+    reading, writing = os.pipe()
+    os.dup2(reading, 0)
+    threading.Thread(target=feed, daemon=True).start()
+    for number in (1, 2):
+        os.dup2(os.open(f"{streams}/{number}", os.O_WRONLY | os.O_APPEND), number)
+    sys.stdin, sys.stdout, sys.stderr = (
+        os.fdopen(0),
+        os.fdopen(1, "w"),
+        os.fdopen(2, "w", 1, closefd=False),
+    )
+    sys.argv = ["keras-nli", *arguments]
+    main()

@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from tests.command_line import keras_nli
@@ -61,8 +62,15 @@ def generator(generator_run):
 
 
 def _train(tmp_path_factory, recipe, *settings):
-    folder = tmp_path_factory.mktemp(recipe)
+    """Once, for all of pytest's workers."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    folder, printed = shared / recipe, shared / f"{recipe}.json"
     quick = ["training.epochs=3", "training.optimizer=adam", "training.learning_rate=1e-2"]
     flags = [f"--set={setting}" for setting in [*quick, "embeddings.dim=16", *settings]]
-    result = keras_nli("train", recipe, "--data", "starter", "--out", folder, "--json", *flags)
-    return folder, json.loads(result.stdout), result.stderr
+    with FileLock(shared / f"{recipe}.lock"):
+        if not printed.exists():
+            arguments = [recipe, "--data", "starter", "--out", folder, "--json", *flags]
+            result = keras_nli("train", *arguments, cold=recipe == "hbmp")
+            printed.write_text(json.dumps([json.loads(result.stdout), result.stderr]))
+    return folder, *json.loads(printed.read_text())

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from keras_nli.data.options import ReadOptions
 from keras_nli.pipelines.cli.reading import reading_options
-from tests.command_line import EXECUTABLE, keras_nli
+from tests.command_line import EXECUTABLE, imports_of, keras_nli
 from tests.data.samples import TABLE, delimited, records, save, workbook, zipped
 
 
@@ -38,9 +38,7 @@ def test_the_flag_that_a_message_names_settles_it(tmp_path):
 
 @pytest.mark.parametrize("command", ["convert", "inspect"])
 def test_tensorflow_is_not_imported(tmp_path, command):
-    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    log = keras_nli(command, save(tmp_path, delimited()), env=environment).stderr
-    modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    _, modules = imports_of(command, save(tmp_path, delimited()))
     assert "keras_nli.data.pairing" in modules
     assert modules.isdisjoint(["tensorflow", "keras"])
 

@@ -1,10 +1,9 @@
 import json
-import os
 import re
 
 import pytest
 
-from tests.command_line import keras_nli
+from tests.command_line import imports_of, keras_nli
 from tests.evaluation.ebr.tiny_wordnet import write_tiny_wordnet
 
 PREMISE = "A dog chases a ball."
@@ -52,14 +51,12 @@ def test_references_come_from_the_split_with_the_same_premises(tmp_path):
 
 
 def test_the_table_for_people_needs_no_tensorflow():
-    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     lines = generated([ENTAILED], [UNRELATED])
-    result = keras_nli("ebr", "-", "--no-wordnet", stdin=lines, env=environment)
+    result, imported = imports_of("ebr", "-", "--no-wordnet", stdin=lines)
     assert re.search(r"major +50\.0% \[9\.5, 90\.5\] +100\.0%", result.stdout)
     assert re.search(r"copies +0\.0% +100\.0%", result.stdout)
     assert "WordNet: not used" in result.stdout
     assert "new implementations" in result.stdout
-    imported = set(re.findall(r"\| +(\w+)$", result.stderr, re.MULTILINE))
     assert "numpy" in imported
     assert imported.isdisjoint({"tensorflow", "keras", "torch"})
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import signal
@@ -11,36 +10,35 @@ import numpy as np
 import pytest
 
 from keras_nli import load
-from tests.command_line import ending, keras_nli, started, wait_until
+from tests.command_line import imports_of, keras_nli, started
 
 
 @pytest.fixture
 def again(classifier_run, tmp_path):
-    """Repeats the finished run, in a copy of its folder."""
+    """The command that repeats the finished run, in a copy of its folder."""
     folder = shutil.copytree(classifier_run[0], tmp_path / "run")
+    return ["train", folder / "config.yaml", "--out", folder, "--json"]
 
-    def train(*flags, **options):
-        arguments = [folder / "config.yaml", "--out", folder, "--json", *flags]
-        result = keras_nli("train", *arguments, **options)
-        printed = json.loads(result.stdout)
-        return [s["name"] for s in printed["steps"] if not s["cached"]], printed, result.stderr
 
-    return train
+def executed(result):
+    return [step["name"] for step in json.loads(result.stdout)["steps"] if not step["cached"]]
 
 
 def test_an_unchanged_run_does_no_work_and_loads_no_tensorflow(again, classifier_run, tmp_path):
-    assert again()[0] == ["Pusher"]  # The folder has moved.
-    executed, printed, imports = again(env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert (executed, printed["metrics"]) == ([], classifier_run[1]["metrics"])
+    assert executed(keras_nli(*again)) == ["Pusher"]  # The folder has moved.
+    result, imported = imports_of(*again)
+    printed = json.loads(result.stdout)
+    assert (executed(result), printed["metrics"]) == ([], classifier_run[1]["metrics"])
     assert printed["export"] == str(tmp_path / "run/serving/1")
-    assert re.search(r"\| +click$", imports, re.M)
-    assert not re.search(r"\| +(tensorflow|keras)$", imports, re.M)
+    assert "sqlite3" in imported
+    assert imported.isdisjoint({"tensorflow", "keras"})
 
 
 def test_a_refusal_says_why_and_has_its_own_status(again, tmp_path):
     shutil.rmtree(tmp_path / "run/serving/1/variables")
-    executed, printed, messages = again("--set", "gates.max_drop=0", status=3)
-    assert (executed, printed["export"]) == (["Evaluator", "Pusher"], None)
+    result = keras_nli(*again, "--set", "gates.max_drop=0", status=3)
+    printed, messages = json.loads(result.stdout), result.stderr
+    assert (executed(result), printed["export"]) == (["Evaluator", "Pusher"], None)
     assert "refused, and not pushed. The model cannot be compared with" in messages
     assert not printed["verdict"]["passed"]
     assert [path.name for path in (tmp_path / "run/serving").iterdir()] == ["1"]
@@ -52,10 +50,10 @@ def test_a_refusal_says_why_and_has_its_own_status(again, tmp_path):
     ]
 
 
-def test_a_new_seed_reruns_from_training_on(classifier_run, tmp_path):
-    folder = shutil.copytree(classifier_run[0], tmp_path / "run")
-    with started("train", folder / "config.yaml", "--out", folder, "--set=training.seed=1") as run:
-        titles = [run.stderr.readline().strip() for _ in range(4)]
+def test_a_new_seed_reruns_from_training_on(again):
+    with started(*again, "--set=training.seed=1") as run:
+        run.wait_until(lambda: run.stderr.count("\n") >= 4)
+        titles = run.stderr.splitlines()[:4]
     assert ["cache" in title for title in titles] == [True, True, True, False]
     assert titles[3] == "[4/7] Trainer"
 
@@ -72,15 +70,15 @@ def test_a_killed_run_resumes_and_ends_as_an_uninterrupted_one(
         return set(folder.glob("checkpoints/*/*.npz"))
 
     with started(*command, cwd=tmp_path) as first:
-        wait_until(checkpoints, first)
-        first.send_signal(signal.SIGSTOP)
+        first.wait_until(checkpoints)
+        first.signal(signal.SIGSTOP)
         assert "Another run is using" in keras_nli(*command, cwd=tmp_path, status=2).stderr
-        first.kill()
+        first.signal(signal.SIGKILL)
     earlier = checkpoints()
     with started(*command, cwd=tmp_path) as second:
-        wait_until(lambda: checkpoints() - earlier, second)
-        second.send_signal(signal.SIGINT)
-        assert re.search(r"Resuming from epoch 1, step [1-9]", ending(second, status=130)[1])
+        second.wait_until(lambda: checkpoints() - earlier)
+        second.signal(signal.SIGINT)
+        assert re.search(r"Resuming from epoch 1, step [1-9]", second.ending(status=130).stderr)
     result = keras_nli(*command, cwd=tmp_path)
 
     assert "Resuming from epoch" in result.stderr

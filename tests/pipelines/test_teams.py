@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import signal
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from keras_nli import components as c
 from keras_nli import load
 from keras_nli.data.writers import write_pairs
 from keras_nli.pipelines import load_recipe, run
-from tests.command_line import ending, free_ports, keras_nli, started, wait_until
+from tests.command_line import free_ports, keras_nli, started
 
 TWO_CPUS = """
 import logging, sys
@@ -81,13 +82,13 @@ def test_two_workers_train_as_one_and_resume_after_one_dies(starter, tmp_path):
 
     first, second = cluster()
     with first as chief, second as worker:
-        wait_until(lambda: list(tmp_path.glob("chief/checkpoints/*/*.npz")), chief)
-        worker.kill()
-        assert "Lost contact with another worker" in ending(chief, status=2)[1]
+        chief.wait_until(lambda: list(tmp_path.glob("chief/checkpoints/*/*.npz")))
+        worker.signal(signal.SIGKILL)
+        assert "Lost contact with another worker" in chief.ending(status=2).stderr
     first, second = cluster()
     with first as chief, second as worker:
-        assert "Resuming from epoch" in ending(chief)[1]
-        assert ending(worker)[0] == ""
+        assert "Resuming from epoch" in chief.ending().stderr
+        assert worker.ending().stdout == ""
     assert not (tmp_path / "other").exists()
     assert (tmp_path / "chief/serving/1/saved_model.pb").exists()
     found = c.Model(tmp_path / "chief/artifacts/Trainer/1")
@@ -106,10 +107,10 @@ def test_a_worker_runs_the_chiefs_trials_and_the_winner_is_trained(starter, tmp_
         started(*command, KERASTUNER_TUNER_ID="chief", **oracle) as chief,
         started(*command, KERASTUNER_TUNER_ID="tuner0", **oracle) as worker,
     ):
-        (silence, worked), (printed, led) = ending(worker), ending(chief)
-    assert (silence, worked.count("Trial "), led.count("Trial ")) == ("", 2, 0)
+        worked, led = worker.ending(), chief.ending()
+    assert (worked.stdout, worked.stderr.count("Trial "), led.stderr.count("Trial ")) == ("", 2, 0)
 
-    result = json.loads(printed)
+    result = json.loads(led.stdout)
     best, other = result["trials"]
     assert best["score"] >= other["score"]
     assert {trial["values"]["training.learning_rate"] for trial in (best, other)} == {1e-9, 0.05}
@@ -118,7 +119,7 @@ def test_a_worker_runs_the_chiefs_trials_and_the_winner_is_trained(starter, tmp_
     assert config.training.learning_rate == best["values"]["training.learning_rate"]
     assert rate == pytest.approx(config.training.learning_rate)
     model = load(tmp_path / "run")
-    assert "in mixed_bfloat16" in led
+    assert "in mixed_bfloat16" in led.stderr
     assert (model.encoder.dimensions, model.encoder.compute_dtype) == (6, "float32")
     assert len(list(tmp_path.glob("run/tensorboard/Tuner-*/*"))) == 2
 
