@@ -172,7 +172,7 @@ def _verdict(best: str, score: float, differences: Sequence[Mapping[str, Any]]) 
     if not rivals:
         return f"{best} scores {score:.1%}."
     if close := [name for name, beaten in rivals.items() if not beaten]:
-        return f"{best} scores {score:.1%}, which is not significantly above {', '.join(close)}."
+        return f"{best} scores {score:.1%}, which is not significantly above {' or '.join(close)}."
     others = next(iter(rivals)) if len(rivals) == 1 else "every other"
     return f"{best} scores {score:.1%}, which is significantly above {others}."
 

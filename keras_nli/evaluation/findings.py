@@ -12,7 +12,7 @@ from keras_nli.evaluation.explanations import explain_attention, explain_pooling
 from keras_nli.evaluation.generation import Judged, assess_generator
 
 SAMPLES = 12
-ATTENTION_MAPS = 4
+ATTENTION_MAPS = 3
 LEGIBLE_WORDS = 25  # Of a premise in an attention map.
 
 

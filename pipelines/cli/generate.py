@@ -98,7 +98,7 @@ def _record(hypothesis: Hypothesis) -> Record:
 def _add_attention(
     generator: Any, premises: list[str], records: list[list[Record]], chained: bool
 ) -> None:
-    pairs = []
+    pairs: list[Pair] = []
     for premise, found in zip(premises, records, strict=True):
         texts = [record["text"] for record in found]
         # In a chain, each hypothesis was written from the one before.

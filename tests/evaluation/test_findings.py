@@ -67,5 +67,5 @@ def test_a_real_generator_gives_samples_with_attention(starter):
     assert found["scores"]["pairs"] == len(samples) == 6
     assert found["scores"]["scores"]["major"] == np.mean([s["verdicts"]["major"] for s in samples])
     maps = [sample["attention"] for sample in samples if "attention" in sample]
-    assert len(maps) == 4
+    assert len(maps) == 3
     assert np.shape(maps[0]["weights"]) == (len(maps[0]["hypothesis"]), len(maps[0]["premise"]))

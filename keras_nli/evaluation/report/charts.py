@@ -13,7 +13,9 @@ class Axis:
 
     def __init__(self, values: Iterable[float], smallest_step: float = 0) -> None:
         low, high = min(values := list(values)), max(values)
-        rough = max((high - low or abs(high) / 10 or 1) / MOST_STEPS, smallest_step)
+        if low == high:  # A constant is best seen against zero.
+            low, high = min(low, 0), max(high, 0)
+        rough = max((high - low or 1) / MOST_STEPS, smallest_step)
         unit = 10.0 ** math.floor(math.log10(rough))
         self.step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough * 0.999)
         first = math.floor(round(low / self.step, 6))
