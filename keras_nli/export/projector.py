@@ -41,6 +41,8 @@ def write_projector(
     model: Any,
     columns: Mapping[str, Sequence[str]] | None = None,
     vectors: np.ndarray | None = None,
+    *,
+    words_of: Sequence[str] | None = None,
 ) -> None:
     """Shows the model's word embeddings, if it has any, and the sentences, if they are given.
 
@@ -51,6 +53,7 @@ def write_projector(
         model: A classifier, an encoder or a generator.
         columns: What to show of each sentence, such as its `text` and its `label`.
         vectors: (sentences, dimensions) from `model.encode`.
+        words_of: Texts whose words to show, in place of the start of the vocabulary.
     """
     folder = Path(folder).expanduser()
     earlier = check_projector_folder(folder)
@@ -59,7 +62,7 @@ def write_projector(
     config = ProjectorConfig()
     with atomic_path(data) as draft:
         draft.mkdir()
-        for points in (*_sentences(encoder, columns, vectors), *_words(encoder)):
+        for points in (*_sentences(encoder, columns, vectors), *_words(encoder, words_of)):
             _add(points, config, draft)
     write_text(
         folder / CONFIG_FILE, f"{MARK}{PROJECTOR_FORMAT}\n{text_format.MessageToString(config)}"
@@ -102,11 +105,14 @@ def _sentences(
     yield Points("sentences", {**columns, "number": range(1, len(vectors) + 1)}, spaces)
 
 
-def _words(encoder: Any) -> Iterator[Points]:
-    if hasattr(encoder, "embedding"):
-        words = encoder.tokenizer.vocabulary[:MAX_WORDS]
-        table = encoder.embedding.embeddings.numpy()[:MAX_WORDS]
-        yield Points("words", {"word": words, "id": range(len(words))}, {"words": table})
+def _words(encoder: Any, texts: Sequence[str] | None) -> Iterator[Points]:
+    if not hasattr(encoder, "embedding"):
+        return
+    tokenizer = encoder.tokenizer
+    used = range(tokenizer.vocabulary_size) if texts is None else tokenizer.ids(texts).values
+    if len(ids := np.unique(used)[:MAX_WORDS]):
+        columns = {"word": [tokenizer.vocabulary[i] for i in ids], "id": ids.tolist()}
+        yield Points("words", columns, {"words": encoder.embedding.embeddings.numpy()[ids]})
 
 
 def _add(points: Points, config: ProjectorConfig, data: Path) -> None:

@@ -46,7 +46,7 @@ class ProjectorView:
             message = f"The projector gets the first {MAX_SENTENCES:,} of {self.seen:,} sentences."
             warnings.warn(message, InputWarning, stacklevel=2)
         vectors = np.concatenate(self.blocks) if self.blocks else encoder.encode([])
-        write_projector(self.folder, encoder, self.columns, vectors)
+        write_projector(self.folder, encoder, self.columns, vectors, words_of=self.columns["text"])
         click.echo(f"To see them: tensorboard --logdir {shlex.quote(self.folder)}", err=True)
 
 

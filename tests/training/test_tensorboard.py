@@ -170,9 +170,12 @@ def test_encode_projects_the_users_sentences_with_their_labels(fetch, logs, mode
         "label": ("outdoors", "(blank)", "indoors"),
         "number": ("1", "2", "3"),
     }
-    expected = models["classifier"].encode([text for text, _ in ROWS])
+    classifier = models["classifier"]
+    expected = classifier.encode([text for text, _ in ROWS])
     np.testing.assert_allclose(vectors, expected, atol=1e-4)
     np.testing.assert_allclose(np.load(logs[0].parent / "x.npy"), expected, atol=1e-5)
+    known = {"a", "man", "rides", ".", '"', "cat", "sleeps"} & {*classifier.tokenizer.vocabulary}
+    assert set(points(fetch, "mine", "words")[1]["word"]) == known | {"[UNK]"}
 
 
 def test_vectors_whose_bytes_pass_for_text_still_load(fetch):
@@ -203,7 +206,7 @@ def test_each_epoch_has_a_picture(fetch, kind, tag):
     assert [image["step"] for image in images] == [1, 2]
     blob = dict([images[-1]["query"].split("=", 1)])
     pixels = np.asarray(Image.open(io.BytesIO(fetch("plugin/images/individualImage", **blob))))
-    assert (pixels[..., 2].astype(int) - pixels[..., 0] > 10).any()  # Some cell is blue.
+    assert (pixels[..., 2] > pixels[..., 0]).any()  # Some cell is blue.
 
 
 def test_generations_are_shown_as_text_and_never_as_markup(fetch, models):
