@@ -36,7 +36,7 @@ def encoder(model: str | None, vectors: Path | None) -> Encode:
     if vectors and not model:
         return word_average(vectors)
     if model and not vectors:
-        from keras_nli.models.loading import load
+        from keras_nli.loading import load
 
         return load(model).encode
     raise click.UsageError("Give either --model or --vectors.")
