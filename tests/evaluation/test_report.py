@@ -130,7 +130,7 @@ def test_in_a_browser_text_stays_text_and_the_page_fits_and_asks_for_nothing(
     assert ask("document.querySelectorAll('script, img, [onerror]').length") == 0
     assert ask(f"document.querySelectorAll('{drawn}').length") > 0
     assert ask("document.querySelector('.pair dd').textContent").startswith(HOSTILE)
-    assert "synthetic" in ask("document.querySelector('header').innerText")
+    assert "Synthetic data" in ask("document.querySelector('header').innerText")
     for width in (360, 800, 1400):
         screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)

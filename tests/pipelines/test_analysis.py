@@ -208,7 +208,7 @@ def test_predict_and_the_report_import_nothing_slow():
     script = """
 import sys
 import keras_nli.pipelines.cli.predict
-print(*(m for m in sys.modules if m.endswith((".kaggle", ".explanations", "rich.table"))))
+print(*(m for m in sys.modules if m.startswith(("keras_nli.evaluation", "rich.table"))))
 import keras_nli.pipelines.cli.compare, keras_nli.pipelines.cli.evaluate
 print(*{"tensorflow", "keras", "sklearn", "scipy", "jinja2"} & set(sys.modules))
 """
