@@ -172,3 +172,13 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(tmp_path):
     with pytest.raises(InputError, match=r"metadata\.sqlite is damaged"):
         run([Constant(1)], tmp_path)
     assert store.read_text() == "not a database " * 99
+
+
+def test_a_store_of_format_1_keeps_its_history_and_takes_more(tmp_path):
+    (tmp_path / "keras-nli.json").write_text('{"format_version": 1}')
+    shutil.copy(Path(__file__).parents[1] / "stored/1/metadata.sqlite", tmp_path)
+    run([Constant(6)], tmp_path)
+    runs = sorted(list_runs(tmp_path), key=lambda run: run["run"])
+    assert [run["status"] for run in runs] == ["finished", "failed", "finished"]
+    assert [step["cached"] for step in runs[1]["steps"]] == [True, False, False]
+    assert runs[0]["steps"][2]["inputs"] == {"top": 0, "bottom": 1}
