@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from keras_nli.errors import InputError
-from keras_nli.export.versions import version_numbers
+from keras_nli.export.versions import newest_version
 from keras_nli.files import write_json
 from keras_nli.formats import ONNX_FORMAT, check_format
 from keras_nli.text.vocabulary import TokenizerSettings
@@ -50,10 +50,7 @@ def find_export(path: Path) -> Path | None:
                 "Keep together the files that `keras-nli export` wrote."
             )
         return path.parent
-    if not path.is_dir():
-        return None
-    newest = [path / str(number) for number in version_numbers(path)[-1:]]
-    for version in (path, *newest):
+    for version in (path, newest_version(path) or path):
         if (version / MANIFEST_FILE).exists() or (version / ENCODER_FILE).exists():
             return version
     return None

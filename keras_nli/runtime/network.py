@@ -7,9 +7,13 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from keras_nli.errors import InputError, first_line
+
+# Its official builds report usage to Microsoft, unless this is set before they start.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
 
 FATAL_ONLY = 4
 

@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,6 +19,7 @@ from keras_nli import (
     load,
 )
 from keras_nli.architectures import ENCODERS
+from keras_nli.runtime.network import onnxruntime  # With its telemetry off.
 from tests import reference
 
 WORDS = "a man dog is n't running sleeping in the park .".split()  # noqa: SIM905

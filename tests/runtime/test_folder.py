@@ -87,6 +87,22 @@ def test_a_missing_extra_says_what_to_install(module, version, tmp_path, monkeyp
         export_onnx(None, tmp_path) if module == "onnx" else load(version)
 
 
+def test_the_runtime_starts_with_its_telemetry_off(version):
+    script = """
+import os, sys, keras_nli
+os.environ.pop("ORT_DISABLE_TELEMETRY", None)
+
+def stop_at_the_import(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        print(os.environ.get("ORT_DISABLE_TELEMETRY"), flush=True)
+        os._exit(0)
+
+sys.addaudithook(stop_at_the_import)
+keras_nli.load(sys.argv[1])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script, version], text=True) == "1\n"
+
+
 def test_predict_imports_neither_tensorflow_nor_keras(version):
     script = """
 import sys

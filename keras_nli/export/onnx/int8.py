@@ -10,14 +10,14 @@ import numpy as np
 from onnx import TensorProto
 
 from keras_nli.errors import InputError
-from keras_nli.export.onnx.graph import Graph, Value
+from keras_nli.export.onnx.graph import Graph, Operand, Value
 from keras_nli.export.onnx.precision import BiLSTM, Float32, join_gates, onnx_bias
 
 # Without VNNI, x86 adds each two products in 16 bits and saturates. 2 * 255 * 64 just fits.
 KERNEL_LIMIT = 64
 
-_ANCHORS = np.float32([-1, 1])  # An LSTM's outputs lie between these.
-_WORD_ANCHORS = np.int8([-128, 127])  # With this range the operator keeps the stored integers.
+_ANCHORS = np.array([-1, 1], np.float32)  # An LSTM's outputs lie between these.
+_WORD_ANCHORS = np.array([-128, 127], np.int8)  # In this range, integers are quantised unchanged.
 _SATURATED = 30  # The sigmoid and the tanh of this are 1.
 
 
@@ -44,21 +44,20 @@ class Int8(Float32):
             kernel = _anchored(weights.kernel * self._word_scales[inputs][:, None, None])
         else:  # Both directions of the level below, each with its anchors.
             kernel = np.hstack([_anchored(half) for half in np.hsplit(weights.kernel, 2)])
-        # An anchor's gates are open, and its cell moves ever further from zero.
-        bias = _append(weights.bias, _SATURATED * np.float32([[1, 1], [1, 1], [1, 1], _ANCHORS]))
+        # An anchor's three gates are open, and its cell moves ever further from zero.
+        bias = _append(
+            weights.bias, _SATURATED * np.vstack([np.ones((3, 2), np.float32), _ANCHORS])
+        )
         weights = BiLSTM(kernel, _anchored(weights.recurrent_kernel), bias)
 
         (kernel, scales), (recurrent_kernel, recurrent_scales) = (
             quantize(join_gates(each), axis=1, limit=KERNEL_LIMIT) for each in weights[:2]
         )
         zero_points = self.graph.value(np.zeros_like(scales[:, 0], np.int8))
-        return self.recur(
-            "com.microsoft.DynamicQuantizeLSTM",
-            weights,
-            *(inputs, kernel, recurrent_kernel, onnx_bias(weights), lengths, *state),
-            "",  # No peepholes.
-            *(scales[:, 0], zero_points, recurrent_scales[:, 0], zero_points),
-        )
+        operands: list[Operand] = [inputs, kernel, recurrent_kernel, onnx_bias(weights), lengths]
+        operands += [*state, ""]  # No peepholes.
+        operands += [scales[:, 0], zero_points, recurrent_scales[:, 0], zero_points]
+        return self.recur("com.microsoft.DynamicQuantizeLSTM", weights, *operands)
 
     def product(self, x: Value, kernel: np.ndarray) -> Value:
         """Stored in 8 bits but run in 32: a head has many of the weights and little of the work."""
