@@ -21,12 +21,12 @@ def run(*arguments):
     return CliRunner().invoke(cli.command, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
-def test_json_is_what_the_library_gives_for_a_classifiers_vectors(tmp_path):
-    folder = write_tiny_senteval(tmp_path)
+def test_json_is_what_the_library_gives_for_a_classifiers_vectors(tmp_path, monkeypatch):
+    folder, model = write_tiny_senteval(tmp_path), load(CLASSIFIER)
+    monkeypatch.setattr(cli, "opened", lambda *_: nullcontext(model))  # One load and one trace.
     flags = ["--tasks", "sst2", "--tasks", "sts13", "--protocol", "quick", "--layers", "--json"]
     printed = json.loads(run(folder, "--model", CLASSIFIER, *flags))
-    encode = load(CLASSIFIER).encode
-    assert printed == senteval(encode, folder, "SST-2,STS13", protocol="quick", layers=3)
+    assert printed == senteval(model.encode, folder, "SST-2,STS13", protocol="quick", layers=3)
 
 
 def test_the_table_names_the_protocol_and_has_a_column_for_each_layer(tmp_path, monkeypatch):
