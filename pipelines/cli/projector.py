@@ -12,7 +12,7 @@ import numpy as np
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.reader import read_sentences
 from keras_nli.data.sources import STANDARD_INPUT
-from keras_nli.errors import InputWarning
+from keras_nli.errors import InputError, InputWarning
 
 MAX_SENTENCES = 100_000  # The projector reads no more.
 
@@ -53,4 +53,7 @@ class ProjectorView:
 def _labels(source: str | None, reading: ReadOptions) -> list[str]:
     if source is None or source == STANDARD_INPUT or Path(source).is_fifo():
         raise click.UsageError("--label-column needs --input to be a file, as it is read twice.")
-    return list(islice(read_sentences(source, reading, reading.label_column), MAX_SENTENCES))
+    try:
+        return list(islice(read_sentences(source, reading, reading.label_column), MAX_SENTENCES))
+    except InputError as error:  # The reader takes this for the column of sentences.
+        raise InputError(str(error).replace("with --column", "with --label-column")) from None

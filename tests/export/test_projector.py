@@ -89,3 +89,9 @@ def test_too_many_or_too_few_sentences_are_reported(run, tmp_path, monkeypatch):
 
 def test_labels_cannot_come_from_a_pipe(run):
     assert "needs --input to be a file" in run("--input=-", "--label-column=label").stderr
+
+
+def test_a_missing_label_column_is_named_with_its_flag(run, tmp_path):
+    (tmp_path / "a.csv").write_text("text,topic\nA man.,people\n")
+    with pytest.raises(InputError, match=r"no column 'kind'.*with --label-column"):
+        run(f"--input={tmp_path / 'a.csv'}", "--label-column=kind")
