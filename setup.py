@@ -10,7 +10,8 @@ PACKAGE_DIRS = {
     "keras_nli.components": "components",
     "keras_nli.pipelines": "pipelines",
 }
-ONNX = ["onnx>=1.17", "onnxruntime>=1.20"]
+# The tokenizer that runs without TensorFlow must have the same version of Unicode.
+ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "unicodedata2==16.0.0"]
 
 setup(
     name="keras-nli",
@@ -30,6 +31,7 @@ setup(
     install_requires=[
         "click>=8.2",
         "filelock>=3.15",
+        "grpcio>=1.74",
         "huggingface-hub>=1.0",
         "importlib-resources>=6.0",  # tensorflow-datasets needs it, and does not say so.
         "jinja2>=3.1",
@@ -39,6 +41,8 @@ setup(
         "more-itertools>=10.0",
         "numpy>=2.0",
         "openpyxl>=3.1",
+        "pillow>=10.1",
+        "protobuf>=6.31",
         "pyarrow>=15.0",
         "pydantic>=2.7,<3",
         "pyyaml>=6.0",
@@ -51,7 +55,9 @@ setup(
         "tensorboard>=2.22,<2.23",
         "tensorflow>=2.22,<2.23",
         "tensorflow-datasets>=4.9.10",
+        "tensorflow-serving-api>=2.21,<3",  # The format of warm-up requests.
         "tensorflow-text>=2.22,<2.23",
+        "threadpoolctl>=3.1",
         "tqdm>=4.66",
     ],
     extras_require={

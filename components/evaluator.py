@@ -110,4 +110,4 @@ def _folds(split: dict[str, Any]) -> bool:
 
 def _identify(version: Path | None) -> str | None:
     """A version's number may be used again after it is deleted, so the time goes with it."""
-    return version and f"{version.name}@{version.stat().st_mtime_ns}"
+    return f"{version.name}@{version.stat().st_mtime_ns}" if version else None

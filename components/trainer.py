@@ -103,7 +103,8 @@ def _build(
             embeddings=vocabulary.embeddings(),
             labels=labels,
             clip_norm=replica_clip_norm(training.clip_norm),
-            **settings.model_dump() | {"lstm_path": path},
+            lstm_path=path,
+            **settings.model_dump(exclude={"lstm_path"}),
             **training.model_dump(include=BUILD_SETTINGS),
         )
     logger.info(

@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from keras_nli.errors import InputError as InputError
     from keras_nli.errors import InputWarning as InputWarning
     from keras_nli.evaluation.classification import evaluate as evaluate
+    from keras_nli.evaluation.comparison import compare as compare
     from keras_nli.evaluation.ebr import Judge as Judge
     from keras_nli.evaluation.ebr import ebr as ebr
+    from keras_nli.evaluation.senteval import senteval as senteval
     from keras_nli.export.onnx import export_onnx as export_onnx
     from keras_nli.export.saved_model import export_saved_model as export_saved_model
     from keras_nli.loading import load as load
@@ -21,9 +23,14 @@ if TYPE_CHECKING:
     from keras_nli.text.embeddings import load_embeddings as load_embeddings
     from keras_nli.text.tokenizer import Tokenizer as Tokenizer
     from keras_nli.training.callbacks import paper_callbacks as paper_callbacks
+    from keras_nli.training.hypermodels import ClassifierHyperModel as ClassifierHyperModel
+    from keras_nli.training.hypermodels import GeneratorHyperModel as GeneratorHyperModel
+    from keras_nli.training.tensorboard import TensorBoardLogger as TensorBoardLogger
 
 _HOMES = {
+    "ClassifierHyperModel": "training.hypermodels",
     "EntailmentGenerator": "models.generator",
+    "GeneratorHyperModel": "training.hypermodels",
     "Hypothesis": "decoding.hypotheses",
     "InputError": "errors",
     "InputWarning": "errors",
@@ -31,7 +38,9 @@ _HOMES = {
     "NLIClassifier": "models.classifier",
     "Pair": "data.pairs",
     "SentenceEncoder": "models.encoder",
+    "TensorBoardLogger": "training.tensorboard",
     "Tokenizer": "text.tokenizer",
+    "compare": "evaluation.comparison",
     "ebr": "evaluation.ebr",
     "evaluate": "evaluation.classification",
     "export_onnx": "export.onnx",
@@ -40,6 +49,7 @@ _HOMES = {
     "load_embeddings": "text.embeddings",
     "paper_callbacks": "training.callbacks",
     "read_pairs": "data.reader",
+    "senteval": "evaluation.senteval",
 }
 __all__ = list(_HOMES)
 

@@ -80,7 +80,7 @@ def corpus_files(data: str) -> list[Path] | None:
         files = [source.file for source in _folder_files(Path(folder))]
         return [file for file in files if file and file.is_file()]
     file = holding_file(data)
-    return file and [file]
+    return [file] if file else None
 
 
 def _starter_split(name: str, pairs: list[Pair]) -> Split:

@@ -32,7 +32,7 @@ Space = Mapping[str, Range | Mapping[str, Any] | Sequence[Any]]
 def read_dimension(name: str, given: object) -> Dimension:
     """A list of choices, or a range such as `{"min": 1e-4, "max": 1e-2, "log": True}`."""
     try:
-        kind = Range if isinstance(given, Mapping | Range) else Choices
+        kind: Any = Range if isinstance(given, Mapping | Range) else Choices
         return TypeAdapter(kind).validate_python(given)
     except ValidationError as error:
         cause = error.errors()[0]["msg"].removeprefix("Value error, ")

@@ -13,10 +13,14 @@ from keras_nli.pipelines.cli.noise import silence_tensorflow
 
 COMMANDS = (
     "train",
+    "tune",
+    "runs",
     "predict",
     "encode",
     "generate",
     "evaluate",
+    "compare",
+    "senteval",
     "ebr",
     "export",
     "inspect",
