@@ -8,7 +8,8 @@ import keras
 import tensorflow as tf
 
 from keras_nli.decoding.writer import LENGTH_PENALTY
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, first_line
+from keras_nli.export.destinations import check_destination
 from keras_nli.export.versions import new_version
 from keras_nli.export.warmup import warmup_request, write_warmup
 from keras_nli.files import StrPath, write_json
@@ -17,12 +18,19 @@ from keras_nli.models.base import TextModel
 
 Signature = Callable[..., dict[str, tf.Tensor]]
 
+# As TensorFlow reports a full disk, a limit on file size, and a lack of permission.
+WRITE_FAULTS = (
+    tf.errors.ResourceExhaustedError,
+    tf.errors.OutOfRangeError,
+    tf.errors.PermissionDeniedError,
+)
 LABELS_FILE = Path("assets.extra", "labels.json")  # Names the columns of `probabilities`.
 PAIR, PREMISE, TEXT = ("premise", "hypothesis"), ("premise",), ("text",)
 
 
 def export_saved_model(model: TextModel, folder: StrPath) -> Path:
     """Writes the next numbered version under `folder`, as TF Serving expects, and returns it."""
+    check_destination(folder, "savedmodel")
     with new_version(folder) as version:
         write_saved_model(model, version.draft)
     return version.path
@@ -36,7 +44,11 @@ def write_saved_model(model: TextModel, path: Path) -> None:
     root = tf.Module()
     root.weights = [weight.value for weight in model.weights]
     root.vocabulary = model.tokenizer.table
-    tf.saved_model.save(root, str(path), signatures=_signatures(model))
+    signatures = _signatures(model)
+    try:
+        tf.saved_model.save(root, str(path), signatures=signatures)
+    except WRITE_FAULTS as error:
+        raise OSError(f"Could not write the SavedModel: {first_line(error):.300}") from error
     write_warmup(path, starmap(warmup_request, inputs.items()))
     if isinstance(model, NLIClassifier):
         write_json(path / LABELS_FILE, model.labels)
