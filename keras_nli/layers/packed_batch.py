@@ -67,13 +67,12 @@ class PackedBatch:
             tf.cast(tf.convert_to_tensor(weight), dtype)
             for weight in (lstm.cell.kernel, lstm.cell.recurrent_kernel, lstm.cell.bias)
         )
-        hidden, cell = state or [tf.zeros([tf.size(self.order), lstm.units], dtype)] * 2
         reading_order = self.mirror if lstm.go_backwards else self.identity
         outputs, cell = packed_lstm(
             tf.nn.bias_add(inputs.vectors @ kernel, bias),
             tf.gather(inputs.index, reading_order),
             recurrent_kernel,
-            (_take(hidden, self.order), _take(cell, self.order)),
+            state and (_take(state[0], self.order), _take(state[1], self.order)),
             self.schedule,
             self.training,
         )

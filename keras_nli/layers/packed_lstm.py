@@ -6,6 +6,7 @@ first `live[step]` rows of the step before.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -35,7 +36,7 @@ def packed_lstm(
     projections: tf.Tensor,
     index: tf.Tensor,
     recurrent_kernel: tf.Tensor,
-    state: tuple[tf.Tensor, tf.Tensor],
+    state: tuple[tf.Tensor, tf.Tensor] | None,
     schedule: Schedule,
     training: bool,
 ) -> tuple[tf.Tensor, tf.Tensor]:
@@ -45,35 +46,59 @@ def packed_lstm(
         projections: (distinct, 4 * units) `x @ kernel + bias` of each distinct input.
         index: (tokens,) the row of `projections` that each packed token reads.
         recurrent_kernel: (units, 4 * units), gates in Keras's order.
-        state: Initial hidden and cell states, each (sentences, units).
+        state: Initial hidden and cell states, each (sentences, units). By default zeros.
         schedule: The layout of the packed tokens.
         training: Whether to keep activations for the fast gradient. Without them the result is
             the same, and TensorFlow's own, slower gradient applies.
     """
+    units, dtype = recurrent_kernel.shape[0], recurrent_kernel.dtype
+    # Concrete functions are graphs even under `tf.config.run_functions_eagerly`, as flows need.
+    forward, backward = (
+        loop.get_concrete_function for loop in _traced_loops(units, dtype, training)
+    )
+    # A hidden state with no rows stands for zeros, and costs no product.
+    state = state or (tf.zeros([0, units], dtype), tf.zeros([schedule.live[0], units], dtype))
     if not training:
-        return _forward(projections, recurrent_kernel, *state, index, schedule, keep=False)[:2]
+        return forward()(projections, recurrent_kernel, *state, index, schedule)[:2]
 
     @tf.custom_gradient
     def run(
-        projections: tf.Tensor, kernel: tf.Tensor, hidden: tf.Tensor, cell: tf.Tensor
+        *inputs: tf.Tensor,
     ) -> tuple[tuple[tf.Tensor, tf.Tensor], Callable[..., tuple[tf.Tensor, ...]]]:
-        outputs, final_cell, history = _forward(
-            projections, kernel, hidden, cell, index, schedule, keep=True
-        )
+        # A tape that saw the loop's inputs would derive a gradient of its own.
+        projections, kernel, hidden, cell = map(tf.stop_gradient, inputs)
+        outputs, final_cell, history = forward()(projections, kernel, hidden, cell, index, schedule)
 
-        def gradient(d_outputs: tf.Tensor, d_final_cell: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            d_gates, d_hidden, d_cell = _backward(
-                d_outputs, d_final_cell, kernel, history, schedule
+        def gradient(*d_results: tf.Tensor) -> tuple[tf.Tensor, ...]:
+            d_gates, *others = backward()(
+                *map(tf.convert_to_tensor, d_results), kernel, history, schedule
             )
-            # One large product here, in place of a small one at every step.
-            previous_hidden = _Activations(*history).previous_hidden.concat()
-            d_kernel = tf.matmul(previous_hidden, d_gates, transpose_a=True)
-            d_projections = tf.math.unsorted_segment_sum(d_gates, index, tf.shape(projections)[0])
-            return d_projections, d_kernel, d_hidden, d_cell
+            return _sum_by(index, d_gates, _rows(projections)), *others
 
         return (outputs, final_cell), gradient
 
     return run(projections, recurrent_kernel, *state)
+
+
+@cache
+def _traced_loops(units: int, dtype: tf.DType, keep: bool) -> tuple[Any, ...]:
+    """Tracing a loop is slow, so all LSTMs of one size share the two traces."""
+    states, gates = (tf.TensorSpec([None, width], dtype) for width in (units, 4 * units))
+    kernel, numbers = tf.TensorSpec([units, 4 * units], dtype), tf.TensorSpec([None], tf.int32)
+    history = [tf.TensorSpec([], tf.variant)] * len(_Activations._fields)
+    schedule = Schedule(numbers, numbers, numbers)
+    signatures = {
+        lambda *inputs: _forward(*inputs, keep=keep): [
+            gates,
+            kernel,
+            states,
+            states,
+            numbers,
+            schedule,
+        ],
+        _backward: [states, states, kernel, history, schedule],
+    }
+    return tuple(tf.function(loop, specs, autograph=False) for loop, specs in signatures.items())
 
 
 def _forward(
@@ -83,25 +108,28 @@ def _forward(
     cell: tf.Tensor,
     index: tf.Tensor,
     schedule: Schedule,
+    *,
     keep: bool,
-) -> tuple[tf.Tensor, tf.Tensor, list[tf.TensorArray]]:
+) -> tuple[tf.Tensor, tf.Tensor, list[tf.Tensor]]:
+    """As `packed_lstm`, with the `_Activations` of every step if `keep`, as TensorArray flows."""
     units, steps = kernel.shape[0], tf.size(schedule.live)
 
     def advance(
         step: tf.Tensor, hiddens: tf.TensorArray, cells: tf.TensorArray, *history: tf.TensorArray
     ) -> list[Any]:
-        start, live = schedule.starts[step], schedule.live[step]
+        start, live = tf.gather(schedule.starts, step), tf.gather(schedule.live, step)
         hidden, cell = hiddens.read(step)[:live], cells.read(step)[:live]
-        gates = tf.gather(projections, index[start : start + live]) + hidden @ kernel
+        gates = tf.gather(projections, index[start : start + live]) + _fill(hidden @ kernel, live)
         i, f, g, o = tf.split(gates, 4, axis=1)
         i, f, g, o = tf.sigmoid(i), tf.sigmoid(f), tf.tanh(g), tf.sigmoid(o)
         new_cell = f * cell + i * g
         squashed = tf.tanh(new_cell)
         kept = _Activations(hidden, cell, i, f, g, o, squashed) if keep else ()
+        following = step + 1
         return [
-            step + 1,
-            hiddens.write(step + 1, o * squashed),
-            cells.write(step + 1, new_cell),
+            following,
+            hiddens.write(following, o * squashed),
+            cells.write(following, new_cell),
             *(array.write(step, value) for array, value in zip(history, kept, strict=True)),
         ]
 
@@ -110,32 +138,34 @@ def _forward(
     _, hiddens, cells, *history = tf.while_loop(
         lambda step, *_: step < steps, advance, [0, *states, *history]
     )
-    initial = schedule.live[0]  # The rows that the initial states take up.
-    return hiddens.concat()[initial:], tf.gather(cells.concat(), initial + schedule.ends), history
+    final_cell = tf.gather(cells.concat(), _rows(cell) + schedule.ends)
+    return hiddens.concat()[_rows(hidden) :], final_cell, [array.flow for array in history]
 
 
 def _backward(
     d_outputs: tf.Tensor,
     d_final_cell: tf.Tensor,
     kernel: tf.Tensor,
-    history: list[tf.TensorArray],
+    flows: list[tf.Tensor],
     schedule: Schedule,
-) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-    """Gradients of the gates (tokens, 4 * units) and of the two initial states."""
+) -> tuple[tf.Tensor, ...]:
+    """Gradients of the gates (tokens, 4 * units), the kernel and the two initial states."""
     units, steps = kernel.shape[0], tf.size(schedule.live)
-    d_outputs, d_final_cell = tf.convert_to_tensor(d_outputs), tf.convert_to_tensor(d_final_cell)
+    history = _Activations(
+        *(tf.TensorArray(kernel.dtype, flow=flow, infer_shape=False) for flow in flows)
+    )
+    transposed = tf.transpose(kernel)  # Once, where `transpose_b` would do it at every step.
 
     def retreat(
         step: tf.Tensor, d_gates: tf.TensorArray, d_hiddens: tf.TensorArray, d_cells: tf.TensorArray
     ) -> list[Any]:
-        start, live = schedule.starts[step], schedule.live[step]
-        _, cell, i, f, g, o, squashed = (array.read(step) for array in history)
+        start, live = tf.gather(schedule.starts, step), tf.gather(schedule.live, step)
+        kept = (tf.ensure_shape(array.read(step), [None, units]) for array in history)
+        hidden, cell, i, f, g, o, squashed = kept
         d_hidden, d_cell = d_hiddens.read(step + 1), d_cells.read(step + 1)
         # Sentences that end at this step join the ones that came back from later steps.
-        continuing = tf.shape(d_hidden)[0]
-        d_hidden = tf.pad(d_hidden, [[0, live - continuing], [0, 0]])
-        d_hidden += d_outputs[start : start + live]
-        d_cell = tf.concat([d_cell, d_final_cell[continuing:live]], axis=0)
+        d_hidden = _fill(d_hidden, live) + d_outputs[start : start + live]
+        d_cell = tf.concat([d_cell, d_final_cell[_rows(d_cell) : live]], axis=0)
         d_cell += _through_tanh(squashed, d_hidden * o)
         d_step = tf.concat(
             [
@@ -149,18 +179,36 @@ def _backward(
         return [
             step - 1,
             d_gates.write(step, d_step),
-            d_hiddens.write(step, tf.matmul(d_step, kernel, transpose_b=True)),
+            d_hiddens.write(step, d_step[: _rows(hidden)] @ transposed),
             d_cells.write(step, d_cell * f),
         ]
 
     nothing = tf.zeros([0, units], kernel.dtype)
     d_states = [_array(steps + 1, units, kernel.dtype).write(steps, nothing) for _ in range(2)]
-    _, d_gates, d_hiddens, d_cells = tf.while_loop(
+    _, d_steps, d_hiddens, d_cells = tf.while_loop(
         lambda step, *_: step >= 0,
         retreat,
         [steps - 1, _array(steps, 4 * units, kernel.dtype), *d_states],
     )
-    return d_gates.concat(), d_hiddens.read(0), d_cells.read(0)
+    # One large product here, in place of a small one at every step.
+    d_gates, hiddens = d_steps.concat(), history.previous_hidden.concat()
+    d_kernel = tf.matmul(hiddens, d_gates[_rows(d_gates) - _rows(hiddens) :], transpose_a=True)
+    return d_gates, tf.ensure_shape(d_kernel, kernel.shape), d_hiddens.read(0), d_cells.read(0)
+
+
+def _rows(matrix: tf.Tensor) -> tf.Tensor:
+    return tf.shape(matrix)[0]
+
+
+def _sum_by(index: tf.Tensor, matrix: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+    """`tf.math.unsorted_segment_sum`, by way of a kernel that is vectorised."""
+    order = tf.argsort(index, stable=True)
+    return tf.sparse.segment_sum(matrix, order, tf.gather(index, order), num_segments=rows)
+
+
+def _fill(matrix: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+    """Adds rows of zeros. Nothing is copied if there are none to add."""
+    return tf.pad(matrix, [[0, rows - _rows(matrix)], [0, 0]])
 
 
 def _array(size: tf.Tensor, width: int, dtype: tf.DType) -> tf.TensorArray:
