@@ -96,6 +96,8 @@ def _choose(writer: Writer, histories: list[list[str]], request: Request) -> Can
                 found = _answers(found, premise, request.guide.asked)
             chosen[index] = max(chosen[index], found[: request.n], key=len)
         wanting = [i for i in wanting if len(chosen[i]) < request.n and histories[i][-1].strip()]
+        if not wanting:
+            break
     return chosen
 
 

@@ -1,7 +1,7 @@
 """The entailment generator."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import keras
@@ -32,6 +32,7 @@ from keras_nli.text.tokenizer import Tokenizer, pad
 from keras_nli.text.vocabulary import END, START, UNKNOWN
 from keras_nli.text.words import as_tensor
 from keras_nli.training.objectives import Perplexity, SentenceLoss
+from keras_nli.training.optimizers import make_optimizer
 
 EXTRA_LENGTH = 12  # Tokens by which a hypothesis may outrun its premise.
 
@@ -98,7 +99,7 @@ class EntailmentGenerator(TextModel):
 
     def compile_defaults(self) -> dict[str, Any]:
         return {
-            "optimizer": keras.optimizers.SGD(0.3, global_clipnorm=5.0),
+            "optimizer": make_optimizer("sgd", 0.3, clip_norm=5.0),
             "loss": SentenceLoss(),
             "metrics": [Perplexity()],
         }
@@ -231,20 +232,32 @@ class EntailmentGenerator(TextModel):
         pointers = self.tokenizer.vocabulary_size + tf.range(tf.shape(ids)[1])
         unsayable = tf.where(ids == pointers, 0.0, IMPOSSIBLE)[:, None]
         unsayable = tf.pad(unsayable, [[0, 0], [0, 0], [self.tokenizer.vocabulary_size, 0]])
+        size = state.shape[1:].num_elements()
+
+        def join(lstm_states: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+            """A row's state: that of its LSTMs, flattened, and then the number of its premise."""
+            flat = tf.reshape(
+                tf.cast(lstm_states, tf.float32), tf.concat([tf.shape(numbers), [size]], 0)
+            )
+            return tf.concat([flat, numbers[..., None]], axis=-1)
 
         def next_token(tokens: tf.Tensor, states: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
             batch, rows = tf.unstack(tf.shape(tokens))
+            numbers = states[:, :, size]
+            own = partial(tf.gather, indices=tf.cast(numbers[:, 0], tf.int32))
             x = tf.reshape(self.embedder(tokens), [-1, self.decoder.units])
-            x, states = self.decoder.step(x, tf.reshape(states, [-1, *state.shape[1:]]))
+            states = tf.reshape(tf.cast(states[:, :, :size], state.dtype), [-1, *state.shape[1:]])
+            x, states = self.decoder.step(x, states)
             # A premise's rows take the place of the time axis, so they share its memory.
             queries = tf.reshape(x, [batch, rows, self.decoder.units])
-            scores = tf.nn.log_softmax(self.readout([queries, keys, memory, ids], training=False))
-            if not self.copy_words:
-                scores = tf.pad(scores, [[0, 0], [0, 0], [0, tf.shape(ids)[1]]])
-            return scores + unsayable, tf.reshape(states, [batch, rows, *state.shape[1:]])
+            logits = self.readout([queries, own(keys), own(memory), own(ids)], training=False)
+            scores = tf.nn.log_softmax(logits)
+            return scores + own(unsayable) if self.copy_words else scores, join(states, numbers)
 
         lengths = tf.math.count_nonzero(ids, axis=1, dtype=tf.int32)
-        return Decoder(next_token, state, tf.minimum(lengths + EXTRA_LENGTH, MAX_LENGTH))
+        start = join(state, tf.range(tf.size(lengths), dtype=tf.float32))
+        limits = tf.minimum(lengths + EXTRA_LENGTH, MAX_LENGTH)
+        return Decoder(next_token, start, limits, knows_premise=True)
 
     def arguments(self) -> dict[str, Any]:
         return {

@@ -3,11 +3,46 @@
 from typing import Literal
 
 import keras
+import tensorflow as tf
+
+
+@keras.saving.register_keras_serializable("keras_nli")
+class FusedAdam(keras.optimizers.Adam):
+    """Keras's Adam, in one pass over each weight where Keras makes a dozen."""
+
+    def update_step(self, gradient: tf.Tensor, variable: tf.Variable, learning_rate: float) -> None:
+        if self.amsgrad:
+            super().update_step(gradient, variable, learning_rate)
+            return
+        step, rate, beta_1, beta_2, epsilon = (
+            tf.cast(tf.convert_to_tensor(number), variable.dtype)
+            for number in (
+                self.iterations + 1,
+                learning_rate,
+                self.beta_1,
+                self.beta_2,
+                self.epsilon,
+            )
+        )
+        index = self._get_variable_index(variable)
+        tf.raw_ops.ResourceApplyAdam(
+            var=variable.handle,
+            m=self._momentums[index].value.handle,
+            v=self._velocities[index].value.handle,
+            beta1_power=beta_1**step,
+            beta2_power=beta_2**step,
+            lr=rate,
+            beta1=beta_1,
+            beta2=beta_2,
+            epsilon=epsilon,
+            # Adam moves every row of an embedding table, also those of absent words.
+            grad=tf.cast(tf.convert_to_tensor(gradient), variable.dtype),
+        )
 
 
 def make_optimizer(
     name: Literal["adam", "sgd"], learning_rate: float, clip_norm: float | None = None
 ) -> keras.optimizers.Optimizer:
     """`clip_norm` bounds the norm of all the gradients together."""
-    kind = {"adam": keras.optimizers.Adam, "sgd": keras.optimizers.SGD}[name]
+    kind = {"adam": FusedAdam, "sgd": keras.optimizers.SGD}[name]
     return kind(learning_rate, global_clipnorm=clip_norm)
