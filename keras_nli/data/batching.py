@@ -8,7 +8,12 @@ import numpy as np
 import tensorflow as tf
 from more_itertools import chunked
 
+from keras_nli.allocation import keep_freed_memory
 from keras_nli.data.pairs import Pair
+from keras_nli.inference import batches_by_length
+from keras_nli.text.coverage import coverage_warnings
+from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.text.vocabulary import PAD, UNKNOWN
 from keras_nli.text.words import as_tensor
 
 SHUFFLE_BUFFER = 1_000_000  # Pairs: all of SNLI and MultiNLI together.
@@ -30,6 +35,22 @@ class PairStream:
         return (sentence for pair in self for sentence in (pair.premise, pair.hypothesis))
 
 
+def id_batches(
+    tokenizer: Tokenizer, texts: list[str], budget: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Row numbers and their padded ids, as `batches_by_length` groups them. Tokenises once."""
+    ragged = tokenizer.ids(texts)
+    ids, starts = ragged.values.numpy(), ragged.row_splits.numpy()
+    with coverage_warnings() as tally:
+        lengths = tally.add(np.diff(starts), int((ids == UNKNOWN).sum()), tokenizer.max_tokens)
+    for rows in batches_by_length(lengths, budget):
+        steps = np.arange(max(1, lengths[rows].max()))
+        is_real = steps < lengths[rows, None]
+        padded = np.full(is_real.shape, PAD, np.int32)
+        padded[is_real] = ids[(starts[rows, None] + steps)[is_real]]
+        yield rows, padded
+
+
 def batch_stream(
     rows: Callable[[], Iterable[tuple[str, str, int]]],
     size: int,
@@ -40,6 +61,7 @@ def batch_stream(
     """Batches of premises, hypotheses and label numbers, from `size` rows."""
 
     def columns() -> Iterator[tuple[tf.Tensor, tf.Tensor, tuple[int, ...]]]:
+        keep_freed_memory()  # TensorFlow undoes it when it meets its first Python generator.
         # Crossing from Python to TensorFlow costs the same for one row as for a thousand.
         for chunk in chunked(rows(), 1024):
             premises, hypotheses, labels = zip(*chunk, strict=True)

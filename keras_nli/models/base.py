@@ -6,9 +6,11 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from keras_nli.allocation import keep_freed_memory
 from keras_nli.errors import InputError
 from keras_nli.formats import MODEL_FORMAT, check_format
 from keras_nli.layers.batches import LSTMPath
+from keras_nli.models.tracing import predict_function, step_function
 from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.vocabulary import VECTOR_SCALE
 
@@ -19,6 +21,10 @@ class TextModel(keras.Model):
     Keras stores weights under the names of the attributes that lead to them, so those names are
     part of the file format.
     """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        keep_freed_memory()
+        super().__init__(*args, **kwargs)
 
     def arguments(self) -> dict[str, Any]:
         """The constructor's arguments that rebuild this model."""
@@ -45,6 +51,39 @@ class TextModel(keras.Model):
         if isinstance(x, tf.data.Dataset):
             kwargs.setdefault("shuffle", False)  # `dataset` shuffles; Keras warns that it cannot.
         return super().fit(x, *args, **kwargs)
+
+    def make_train_function(self, force: bool = False) -> None:
+        if force or self.train_function is None:
+            super().make_train_function(force)
+            if self._takes_plain_steps():
+                self.train_function = step_function(
+                    self.train_step, self.train_function, self._make_variables
+                )
+
+    def make_test_function(self, force: bool = False) -> None:
+        if force or self.test_function is None:
+            super().make_test_function(force)
+            if self._takes_plain_steps():
+                self.test_function = step_function(self.test_step, self.test_function)
+
+    def make_predict_function(self, force: bool = False) -> None:
+        if force or self.predict_function is None:
+            super().make_predict_function(force)
+            if self._takes_plain_steps():
+                self.predict_function = predict_function(self.predict_step)
+
+    def _make_variables(self, batch: Any) -> None:
+        """Those of the metrics and the optimiser. A trace that makes any is made twice."""
+        self.test_step(tf.nest.map_structure(lambda values: values[:1], batch))
+        self.reset_metrics()
+        if not self.optimizer.built:
+            self.optimizer.build(self.trainable_weights)
+
+    def _takes_plain_steps(self) -> bool:
+        with self.distribute_strategy.scope():
+            distributed = tf.distribute.has_strategy()
+        special = distributed or self.run_eagerly or self.jit_compile
+        return not special and self.steps_per_execution == 1
 
     def compile_from_config(self, config: dict[str, Any]) -> None:
         # Keras restores no optimiser for a model that has its own `compile`.

@@ -20,6 +20,7 @@ from keras_nli.models.base import TextModel
 from keras_nli.models.encoder import SentenceEncoder
 from keras_nli.text.coverage import checked_lengths, coverage_warnings
 from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.training.optimizers import make_optimizer
 
 LEAKY_SLOPE = 0.01
 
@@ -71,7 +72,7 @@ class NLIClassifier(TextModel):
 
     def compile_defaults(self) -> dict[str, Any]:
         return {
-            "optimizer": keras.optimizers.Adam(5e-4),
+            "optimizer": make_optimizer("adam", 5e-4),
             "loss": "sparse_categorical_crossentropy",
             "metrics": ["accuracy"],
         }

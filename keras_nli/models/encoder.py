@@ -9,14 +9,16 @@ import numpy as np
 import tensorflow as tf
 
 from keras_nli.architectures import ENCODERS, look_up
-from keras_nli.inference import as_list, batches_by_length
+from keras_nli.data.batching import id_batches
+from keras_nli.inference import TOKENS_AT_ONCE, as_list
 from keras_nli.layers.batches import LSTMPath
 from keras_nli.layers.hierarchy import BiLSTMHierarchy
 from keras_nli.models.base import TextModel, make_embedding
 from keras_nli.models.inspection import PoolingWinners, token_lists, winning_shares
-from keras_nli.text.coverage import checked_lengths
 from keras_nli.text.tokenizer import Tokenizer
-from keras_nli.text.words import as_tensor
+
+# More tokens in a batch share more words, and each distinct word is projected once.
+TOKENS_TO_ENCODE = 8192
 
 
 @keras.saving.register_keras_serializable("keras_nli")
@@ -75,8 +77,8 @@ class SentenceEncoder(TextModel):
         """(sentences, dimensions) vectors. Each depends on its own sentence alone."""
         sentences = as_list(sentences)
         vectors = np.empty((len(sentences), self.dimensions), np.float32)
-        for rows in batches_by_length(checked_lengths(self.tokenizer, sentences)):
-            vectors[rows] = self._encode_batch(as_tensor(sentences[row] for row in rows))
+        for rows, ids in id_batches(self.tokenizer, sentences, TOKENS_TO_ENCODE):
+            vectors[rows] = self._vectors(ids)
         return vectors
 
     def pooling_winners(self, sentences: Iterable[str]) -> list[PoolingWinners]:
@@ -84,28 +86,19 @@ class SentenceEncoder(TextModel):
         sentences = as_list(sentences)
         tokens = token_lists(self.tokenizer, sentences)
         found = {}
-        for rows in batches_by_length(checked_lengths(self.tokenizer, sentences)):
-            winners = self._winners(self.tokenizer(sentences[row] for row in rows)).numpy()
-            for row, positions in zip(rows, winners, strict=True):
+        for rows, ids in id_batches(self.tokenizer, sentences, TOKENS_AT_ONCE):
+            for row, positions in zip(rows, self._winners(ids).numpy(), strict=True):
                 shares = winning_shares(positions.reshape(self.levels, -1), len(tokens[row]))
                 found[row] = PoolingWinners(tokens[row], shares)
         return [found[row] for row in range(len(sentences))]
 
     @cached_property
-    def _winners(self) -> Callable[[tf.Tensor], tf.Tensor]:
-        return tf.function(
-            lambda ids: self.hierarchy.winners(self.embedding(ids), ids),
-            input_signature=[tf.TensorSpec([None, None], tf.int32)],
-            autograph=False,
-        )
+    def _vectors(self) -> Callable[[np.ndarray], tf.Tensor]:
+        return _traced(lambda ids: self(ids, training=False))
 
     @cached_property
-    def _encode_batch(self) -> Callable[[tf.Tensor], tf.Tensor]:
-        return tf.function(
-            lambda texts: self(self.tokenizer(texts), training=False),
-            input_signature=[tf.TensorSpec([None], tf.string)],
-            autograph=False,
-        )
+    def _winners(self) -> Callable[[np.ndarray], tf.Tensor]:
+        return _traced(lambda ids: self.hierarchy.winners(self.embedding(ids), ids))
 
     def arguments(self) -> dict[str, Any]:
         return {
@@ -116,3 +109,8 @@ class SentenceEncoder(TextModel):
             "train_embeddings": self.embedding.trainable,
             "lstm_path": self.hierarchy.lstm_path,
         }
+
+
+def _traced(function: Callable[[tf.Tensor], tf.Tensor]) -> Callable[[np.ndarray], tf.Tensor]:
+    """For token ids of any shape."""
+    return tf.function(function, [tf.TensorSpec([None, None], tf.int32)], autograph=False)

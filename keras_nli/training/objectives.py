@@ -26,6 +26,8 @@ class Perplexity(keras.metrics.Metric):
         self.tokens = self.add_variable((), "zeros", name="tokens")
 
     def update_state(self, y_true: Tensor, y_pred: Tensor, sample_weight: Any = None) -> None:
+        # With the ids cast as a loss casts them, the graph optimiser computes both in one.
+        y_true = ops.cast(y_true, self.dtype)
         self.total.assign_add(ops.sum(_token_losses(y_true, y_pred)))
         self.tokens.assign_add(ops.cast(ops.count_nonzero(y_true), self.dtype))
 

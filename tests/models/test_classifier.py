@@ -22,7 +22,7 @@ def test_the_default_model_has_the_size_of_the_papers(tokenizer):
     assert model.encoder.dimensions == 3600
     assert [layer.rate for layer in model.head.layers if hasattr(layer, "rate")] == [0.1, 0.1]
     model.compile()
-    assert type(model.optimizer) is keras.optimizers.Adam
+    assert isinstance(model.optimizer, keras.optimizers.Adam)
     assert float(model.optimizer.learning_rate) == pytest.approx(5e-4)
 
 
