@@ -33,10 +33,10 @@ ON_GPU = bool(tf.config.get_visible_devices("GPU"))
 tf.config.experimental.enable_tensor_float_32_execution(False)
 
 
-def fit(workload: Workload, count: int, stock: bool = False) -> Job:
+def fit(workload: Workload, order: str, count: int, stock: bool = False) -> Job:
     model = _classifier(workload, stock=stock)
     model.compile(keras.optimizers.Adam(5e-4) if stock else None)
-    batches = workload.batches("shuffled", count)
+    batches = workload.batches(order, count)
     dataset = model.dataset([pair for batch in batches for pair in batch], shuffle=False)
     model.fit(model.dataset(batches[0][:2]), verbose=0)
     return Job(lambda: _fit(model, dataset), workload.worth_in_pairs(batches))
@@ -152,7 +152,9 @@ def write_generator(workload: Workload) -> None:
     keras.utils.set_random_seed(0)
     model = _generator(workload)
     model.compile(make_optimizer("adam", 5e-3, clip_norm=5.0))
-    model.fit(model.dataset(workload.pairs("entailed"), BATCH_SIZE, seed=0), verbose=0)
+    model.fit(
+        model.dataset(workload.pairs("entailed", 80 * BATCH_SIZE), BATCH_SIZE, seed=0), verbose=0
+    )
     model.clone().save(path)
     np.savez(path.with_suffix(".npz"), **generator_weights(model))
 

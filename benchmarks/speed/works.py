@@ -81,10 +81,11 @@ WORKS = {
         "`fit`, batch 64",
         "pairs",
         [
-            _keras(OURS, "fit", count=8),
+            _keras(OURS, "fit", order="shuffled", count=6),
+            _keras("keras-nli, given length-sorted pairs", "fit", order="sorted", count=4),
             *_torch("PyTorch, length-sorted", "fit", order="sorted", count=4),
             *_torch("PyTorch, shuffled", "fit", order="shuffled", count=2),
-            _keras("Stock Keras layers, shuffled", "fit", count=1, stock=True),
+            _keras("Stock Keras layers, shuffled", "fit", order="shuffled", count=1, stock=True),
             _keras("Ceiling", "ceiling", training=True),
         ],
         [Target(OURS, "PyTorch, length-sorted", 1.3), Target(OURS, "PyTorch, shuffled", 3)],
