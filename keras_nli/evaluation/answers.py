@@ -40,6 +40,10 @@ class Answers:
     def correct(self) -> np.ndarray:
         return self.gold == self.predicted
 
+    def as_hard_as(self, other: "Answers") -> bool:
+        """Not if folding forgives one of the two a choice that the other had to make."""
+        return len(self.labels) == len(other.labels) or not (self.folded or other.folded)
+
     def confusion(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """(gold, predicted) counts."""
         size = len(self.labels)

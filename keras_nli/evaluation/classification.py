@@ -137,7 +137,7 @@ def _baseline_answers(
     asked = (replace(pair, label=label) for pair, label in zip(pairs, gold, strict=True))
     try:
         guesses = _answers(baseline, asked, fold)
-        if len(np.unique(guesses.gold)) == len(set(gold)):
+        if guesses.as_hard_as(answers):
             return guesses
     except InputError:
         pass

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, suggestion
+from keras_nli.evaluation.answers import Answers
 from keras_nli.evaluation.classification import assess, labelled
 from keras_nli.evaluation.ebr.metric import entailed_references
 from keras_nli.evaluation.ebr.panel import MAJORITY, Panel
@@ -110,17 +111,18 @@ def _classifiers(
     models: Mapping[str, Any], pairs: Iterable[Pair], examples: bool, options: Mapping[str, Any]
 ) -> dict[str, _Result]:
     pairs = list(labelled(pairs))
-    results, first_by_labels = {}, dict[int, str]()
+    results, answered = {}, dict[str, Answers]()
     for name, model in _in_turn(models):
         scores, answers = assess(model, pairs, **options)
-        first_by_labels.setdefault(len(np.unique(answers.gold)), name)
-        if len(first_by_labels) > 1:
-            ways = " and ".join(f"{run} on {count}" for count, run in first_by_labels.items())
-            raise InputError(
-                f"The models would be scored on different numbers of labels: {ways}. "
-                "Make the data two-way, as with "
-                "--label-map neutral=not_entailment,contradiction=not_entailment."
-            )
+        for rival, theirs in answered.items():
+            if not answers.as_hard_as(theirs):
+                raise InputError(
+                    "The models would be scored on different numbers of labels: "
+                    f"{rival} on {len(theirs.labels)} and {name} on {len(answers.labels)}. "
+                    "Make the data two-way, as with "
+                    "--label-map neutral=not_entailment,contradiction=not_entailment."
+                )
+        answered[name] = answers
         if examples:
             scores["examples"] = confident_errors(model, answers)
         results[name] = _Result(scores, answers.correct)

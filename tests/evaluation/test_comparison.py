@@ -63,3 +63,18 @@ def test_generators_are_paired_on_each_distinct_premise(starter):
 def test_what_cannot_be_compared_is_refused(models, options, message):
     with pytest.raises(InputError, match=message):
         compare(models, PAIRS, **options)
+
+
+def test_a_two_way_model_gets_no_easier_question_on_data_without_neutral_pairs():
+    pairs = [pair for pair in PAIRS if pair.label != N]
+    # Both say neutral, which folding would count as right for the second alone.
+    models = {"a": Scripted(lambda _: N), "b": Scripted(lambda _: N, (E, N))}
+    with pytest.raises(InputError, match="a on 3 and b on 2"):
+        compare(models, pairs)
+    two_way = [pair for pair in PAIRS if pair.label != C]
+    assert compare(models, two_way)["differences"][0]["difference"] == 0
+
+
+def test_a_label_that_the_data_lacks_does_not_stop_a_comparison():
+    models = {"a": right_on(200), "b": Scripted(lambda _: E, (*LABELS, "unsure"))}
+    assert compare(models, PAIRS)["differences"][0]["difference"] == (200 - 67) / 200

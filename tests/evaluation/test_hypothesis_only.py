@@ -33,3 +33,9 @@ def test_the_baseline_answers_the_same_question_as_the_model():
     assert evaluate(two_way, pairs, hypothesis_only=TRAINING)["hypothesis_only"]["accuracy"] == 1
     with pytest.raises(InputError, match="training pairs have the labels entailment, neutral,"):
         evaluate(FOOLED_BY_NOBODY, pairs, hypothesis_only=TRAINING[:20])
+
+
+def test_a_two_way_baseline_is_refused_where_the_model_had_to_name_contradictions():
+    pairs = [Pair("New.", "outdoors", E), Pair("New.", "tall", C)]
+    with pytest.raises(InputError, match="the scored pairs have contradiction, entailment"):
+        evaluate(FOOLED_BY_NOBODY, pairs, hypothesis_only=TRAINING[:20])
