@@ -68,10 +68,11 @@ def command(
     else:
         print_comparison(found, options["by"])
     if report:
+        compared = "1 run" if len(named) == 1 else f"{len(named)} runs"
         write_comparison(
             report,
             found,
-            title=f"{len(named)} runs on {stored_runs.short_name(data) if data else pairs.name}",
+            title=f"{compared} on {stored_runs.short_name(data) if data else pairs.name}",
             statistics=statistics,
             histories={name: stored_runs.history_of(path) or {} for name, path in named.items()},
         )

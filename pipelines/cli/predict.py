@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,6 +15,7 @@ from keras_nli.data.reader import read_items
 from keras_nli.data.sources import locate
 from keras_nli.data.writers import write_table
 from keras_nli.errors import InputError
+from keras_nli.files import holding_file
 from keras_nli.pipelines.cli.explaining import print_pooling
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, percent, print_json, progress
@@ -33,7 +35,7 @@ logger = logging.getLogger(__name__)
     metavar="FILE",
     help="Write the input's columns and the predictions to a .csv, .tsv or .jsonl file.",
 )
-@click.option("--kaggle", metavar="FILE", help="Write a MultiNLI submission: pairID,gold_label.")
+@click.option("--kaggle", metavar="X.csv", help="Write a MultiNLI submission: pairID,gold_label.")
 @click.option("--explain", is_flag=True, help="Show which words won the max-pooling in each layer.")
 @model_option
 @reading_options
@@ -53,6 +55,8 @@ def command(
         raise click.UsageError("Give a premise and a hypothesis, each in quotes, or --input FILE.")
     if kaggle and (source is None or output or explain or as_json):
         raise click.UsageError("--kaggle needs --input FILE, and no --output, --explain or --json.")
+    if kaggle and source:
+        _check_submission_path(Path(kaggle), source)
     pairs: Iterable[Pair]
     if source is None:
         columns = dict(zip(("premise", "hypothesis"), sentences, strict=True))
@@ -94,6 +98,14 @@ def _answers(
             if explain:
                 answer["explanation"] = next(explanations)
             yield pair, answer if pair.columns else dict.fromkeys(answer)
+
+
+def _check_submission_path(path: Path, source: str) -> None:
+    """A submission keeps none of the sentences, so it must not take the place of a file of them."""
+    if path.suffix.lower() != ".csv":
+        raise click.BadParameter("the name must end in .csv.", param_hint="--kaggle")
+    if path.exists() and (read := holding_file(source)) and path.samefile(read):
+        raise click.BadParameter("that would write over the input.", param_hint="--kaggle")
 
 
 def _submit(

@@ -16,7 +16,7 @@ from keras_nli.errors import InputError
 from keras_nli.formats import MODEL_FILE
 from keras_nli.pipelines.cli.scoring import choose_split
 from keras_nli.pipelines.recipe import Recipe, load_recipe
-from keras_nli.pipelines.run_folder import CONFIG_FILE
+from keras_nli.pipelines.run_folder import CONFIG_FILE, is_run_folder
 from keras_nli.pipelines.runner import run
 
 ADVICE = "Name the pairs to score with --data."
@@ -41,18 +41,24 @@ def distinct_names(paths: Sequence[str]) -> dict[str, str]:
 
 
 def recipe_of(path: str) -> Recipe | None:
-    config = Path(path).expanduser() / CONFIG_FILE
+    config = _folder_of(path) / CONFIG_FILE
     return load_recipe(config) if config.is_file() else None
 
 
 def history_of(path: str) -> dict[str, list[float]] | None:
     """None for a bare model, and for a run whose artifacts were deleted."""
-    folder = Path(path).expanduser()
+    folder = _folder_of(path)
     if (folder / MODEL_FILE).is_file():
         for trained in map(Model, folder.glob(f"artifacts/{Trainer.__name__}/[0-9]*")):
             if trained.file.is_file() and filecmp.cmp(trained.file, folder / MODEL_FILE, False):
                 return trained.history
     return None
+
+
+def _folder_of(path: str) -> Path:
+    """A run's `model.keras` stands for its folder."""
+    named = Path(path).expanduser()
+    return named.parent if named.name == MODEL_FILE and is_run_folder(named.parent) else named
 
 
 def seed_groups(recipes: Mapping[str, Recipe | None]) -> dict[str, list[str]]:

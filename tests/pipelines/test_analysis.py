@@ -57,6 +57,7 @@ def make_run(name, data="corpus", **settings):
     Path(name).mkdir(parents=True)
     recipe = load_recipe("hbmp", {"data.sources": [data]} | overrides)
     Path(name, "config.yaml").write_text(recipe.to_yaml())
+    return Path(name)
 
 
 def test_evaluate_prints_slices_and_baselines(command):
@@ -65,6 +66,12 @@ def test_evaluate_prints_slices_and_baselines(command):
     assert "Hypothesis-only baseline 100.0% (fitted on 30 training pairs)" in printed
     news = next(line for line in printed.splitlines() if line.startswith("news"))
     assert " ".join(news.split()) == "news 10 40.0% 40.0% 0.0% (3) 0.0% (3) 100.0% (4)"
+
+
+def test_a_cell_cannot_break_a_table_or_steer_the_terminal(command):
+    write_table("odd.jsonl", [row | {"genre": "a\x1b[2J\nb"} for row in rows("odd")])
+    printed = command("evaluate odd.jsonl --model right --by genre")
+    assert r"a\x1b[2J\nb 30 100.0%" in " ".join(printed.split())
 
 
 def test_a_report_changes_no_score_and_an_export_needs_no_highlights(command):
@@ -115,6 +122,17 @@ def test_a_submission_with_bad_ids_is_not_written(command, ids, message):
     assert not Path("out.csv").exists()
 
 
+@pytest.mark.parametrize(
+    ("target", "message"), [("./in.csv", "write over the input"), ("in.jsonl", "must end in .csv")]
+)
+def test_a_submission_does_not_replace_the_users_pairs(command, target, message):
+    for name in ("in.csv", "in.jsonl"):
+        write_table(name, [{"pairID": 1, "premise": "A premise.", "hypothesis": E}])
+    before = Path(target).read_bytes()
+    assert message in command(f"predict --model right --input in.csv --kaggle {target}", status=2)
+    assert Path(target).read_bytes() == before
+
+
 @pytest.mark.filterwarnings("ignore::keras_nli.InputWarning")
 def test_predict_explains_every_row(command):
     Path("in.jsonl").write_text(json.dumps(rows("Some")[0]) + "\n{broken\n")
@@ -156,6 +174,18 @@ def test_compare_groups_seeds_and_uses_the_runs_own_test_split(command):
     assert "examples" not in found["runs"]["export"]
     assert found["verdict"] in command(arguments)
     assert found["verdict"] in Path("r.html").read_text(encoding="utf-8")
+
+
+def test_a_runs_model_file_stands_for_its_run(command, monkeypatch):
+    monkeypatch.setitem(MODELS, "model.keras", MODELS["right"])
+    for seed in (1, 2):
+        folder = make_run(f"run_{seed}", training__seed=seed)
+        (folder / "keras-nli.json").write_text('{"format_version": 1}')
+    found = json.loads(command("compare run_1/model.keras run_2/model.keras --json"))
+    assert (found["pairs"], found["groups"]["run_*"]["runs"]) == (30, ["run_1", "run_2"])
+    Path("config.yaml").write_text("of: another program")
+    assert "scores 100.0%" in command("compare model.keras --data corpus --report r.html")
+    assert "<h1>1 run on corpus</h1>" in Path("r.html").read_text(encoding="utf-8")
 
 
 def test_compare_scores_only_the_pairs_that_the_runs_held_out(command):
