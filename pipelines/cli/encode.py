@@ -45,7 +45,7 @@ def command(
         raise click.UsageError("Give either sentences, each in quotes, or --input FILE.")
     if output and Path(output).suffix != ".npy":
         raise click.BadParameter("the name must end in .npy.", param_hint="--output")
-    view = ProjectorView(projector, source, reading) if projector else None
+    view = ProjectorView(projector, source, column, reading) if projector else None
     sentences: Iterable[str] = texts
     if source is not None:
         sentences = progress(read_sentences(source, reading, column), "sentences")

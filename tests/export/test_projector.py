@@ -95,3 +95,12 @@ def test_a_missing_label_column_is_named_with_its_flag(run, tmp_path):
     (tmp_path / "a.csv").write_text("text,topic\nA man.,people\n")
     with pytest.raises(InputError, match=r"no column 'kind'.*with --label-column"):
         run(f"--input={tmp_path / 'a.csv'}", "--label-column=kind")
+
+
+def test_labels_are_never_set_beside_the_lines_of_a_table_taken_for_plain_text(run, tmp_path):
+    (tmp_path / "a.txt").write_text("review\ttopic\nA man.\tpeople\nA dog.\tpets\n")
+    flags = [f"--input={tmp_path / 'a.txt'}", "--label-column=topic"]
+    with pytest.raises(InputError, match="name its sentences with --column"):
+        run(*flags)
+    run(*flags, "--column=review")
+    assert metadata(tmp_path)[1:] == [["A man.", "people", "1"], ["A dog.", "pets", "2"]]
