@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from keras_nli.data.holdout import fingerprint
@@ -89,7 +90,8 @@ class TensorBoardLogger(keras.callbacks.Callback):
     def _log_scalars(self, run: str, axis: str, scores: Logs, step: int) -> None:
         with self._best_effort(), self._writing(run, step):
             for name, value in scores.items():
-                tf.summary.scalar(f"{axis}/{name}", value)
+                if np.ndim(value) == 0:  # A user's metric may have a value for each label.
+                    tf.summary.scalar(f"{axis}/{name}", value)
 
     def _log_previews(self, epoch: int) -> None:
         model, pairs = self.model, self.pairs
@@ -104,7 +106,7 @@ class TensorBoardLogger(keras.callbacks.Callback):
     def _learning_rate(self) -> Logs:
         if (optimizer := getattr(self.model, "optimizer", None)) is None:
             return {}
-        return {"learning_rate": float(optimizer.learning_rate.numpy())}
+        return {"learning_rate": float(keras.ops.convert_to_numpy(optimizer.learning_rate))}
 
     @contextmanager
     def _writing(self, run: str, step: int) -> Iterator[None]:

@@ -230,6 +230,18 @@ def test_a_mirrored_models_learning_rate_is_logged(tmp_path):
     assert b"step/learning_rate" in events.read_bytes()
 
 
+def test_a_score_for_each_label_and_a_rate_from_a_function_do_not_stop_training(tmp_path):
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+    model.compile(keras.optimizers.SGD(lambda: 0.5), "mse")
+    callbacks = keras.callbacks.CallbackList([TensorBoardLogger(tmp_path)], model=model, steps=1)
+    callbacks.on_train_begin()
+    callbacks.on_epoch_begin(0)
+    callbacks.on_epoch_end(0, {"f1": tf.ones(3), "loss": 1.0})
+    callbacks.on_train_end()
+    (events,) = (tmp_path / "train").iterdir()
+    assert re.findall(rb"epoch/([a-z_]+)", events.read_bytes()) == [b"loss", b"learning_rate"]
+
+
 def test_the_confusion_matrix_has_gold_rows_and_predicted_columns():
     class Echo:
         labels = ("yes", "no")
