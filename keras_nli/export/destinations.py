@@ -23,7 +23,9 @@ def check_destination(folder: StrPath, export_format: ExportFormat) -> None:
     """Refuses a folder that holds a version in the other format."""
     folder = Path(folder).expanduser()
     for other, (name, sign) in _SIGNS.items():
-        versions = [file.parent for file in folder.glob(f"[0-9]*/{sign}")]
+        versions = [
+            file.parent for file in folder.glob(f"*/{sign}") if file.parent.name.isdecimal()
+        ]
         if versions and other != export_format:
             raise InputError(
                 f"{min(versions)} is {name}, and a server that watches {folder} reads one format "
