@@ -33,9 +33,9 @@ class TaskData:
 
 def load_tasks(folder: StrPath, names: str | Iterable[str] | None = None) -> list[TaskData]:
     tasks = choose_tasks(names)
-    if not Path(folder).is_dir():
+    if not (root := Path(folder).expanduser()).is_dir():
         raise InputError(f"{folder} is not a folder. Give SentEval's data folder.")
-    return [_load(task, _section(Path(folder), task.section) / task.folder) for task in tasks]
+    return [_load(task, _section(root, task.section) / task.folder) for task in tasks]
 
 
 def _section(folder: Path, name: str) -> Path:

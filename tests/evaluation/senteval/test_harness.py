@@ -114,3 +114,8 @@ def test_the_library_needs_no_tensorflow(folder):
         "assert not {'tensorflow', 'keras'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, folder], check=True)
+
+
+def test_the_folder_may_start_at_home(folder, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
+    assert senteval(encode, "~/downstream", "STS13") == senteval(encode, folder, "STS13")
