@@ -21,7 +21,7 @@ class Findings:
     """Both are ready for JSON.
 
     Attributes:
-        scores: What `evaluate` or `evaluate_generator` returns.
+        scores: What `evaluate` returns, or a generator's EBR and perplexity.
         examples: A classifier's most confident errors, or a random few of a generator's outputs.
     """
 

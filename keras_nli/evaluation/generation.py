@@ -20,15 +20,10 @@ class Judged(NamedTuple):
     ebr: dict[str, Any]
 
 
-def evaluate_generator(model: "EntailmentGenerator", pairs: Iterable[Pair]) -> dict[str, Any]:
-    """EBR of the greedy hypothesis for each entailment pair's premise, and their perplexity."""
-    return assess_generator(model, pairs)[0]
-
-
 def assess_generator(
     model: "EntailmentGenerator", pairs: Iterable[Pair]
 ) -> tuple[dict[str, Any], Judged]:
-    """What `evaluate_generator` returns, and the hypotheses behind it."""
+    """Perplexity and greedy EBR on the entailment pairs, and the hypotheses behind them."""
     references = entailed_references(pairs, seed=0)
     judged = judge_outputs(model, references, Panel.shipped())
     scorer = model.clone()  # Compiling the caller's model would reset its optimiser.
