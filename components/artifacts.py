@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from keras_nli.components.gates import headline
 from keras_nli.data.labels import NOT_ENTAILMENT, order_labels
 from keras_nli.data.pairs import Pair
 from keras_nli.digests import file_digest
@@ -35,7 +34,7 @@ class Artifact:
         if not (self.path / "verdict.json").is_file():
             return Verdict(True, ())
         found = self._json("verdict.json")
-        return Verdict(found["passed"], tuple(found["reasons"]))
+        return Verdict(found["passed"], tuple(found.get("reasons") or ["No reason was given."]))
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -173,10 +172,9 @@ class Evaluation(Artifact):
 
     @property
     def summary(self) -> dict[str, Any]:
-        if not self.verdict.reasons:  # A user's own step made it, and may score what it likes.
-            return {}
-        scores = {split: headline(found).read(found) for split, found in self.metrics.items()}
-        return super().summary | {"scores": scores}
+        if not (self.path / "headlines.json").is_file():  # A user's own step made it.
+            return super().summary
+        return super().summary | {"scores": self._json("headlines.json")}
 
 
 class Validation(Artifact):

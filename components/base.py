@@ -1,5 +1,6 @@
 """What a step is."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
@@ -16,9 +17,9 @@ from typing import (
     get_type_hints,
 )
 
-from pydantic_core import to_jsonable_python
-
 from keras_nli.components.artifacts import Artifact
+from keras_nli.components.field_values import named_files
+from keras_nli.digests import file_digest
 
 Output = TypeVar("Output", bound=Artifact, covariant=True)
 Input = TypeVar("Input", bound=Artifact)
@@ -29,13 +30,24 @@ class Component(ABC, Generic[Output]):
     """A step, declared as a frozen dataclass.
 
     A field of type `Component[X]` is an input: the `X` that another step makes. Every other field
-    is a setting. A step depends on nothing else but its `files`, and writes into the folder that it
-    is given.
+    is a setting. A step depends on nothing else but `files_read`, and writes into the folder that
+    it is given.
     """
 
     output_type: ClassVar[type[Artifact]] = Artifact
     # The other processes that take part in the step, where the environment names some.
     shared_by: ClassVar[Literal["TF_CONFIG", "KerasTuner"] | None] = None
+
+    # Of the files that define the step and its parents. None if one was typed in at a prompt.
+    source_digests: ClassVar[tuple[str | None, ...]] = ()
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        try:  # Now, while the file is what was imported.
+            digest = file_digest(Path(inspect.getfile(cls)))
+        except (OSError, TypeError):
+            digest = None
+        cls.source_digests = (*cls.source_digests, digest)
 
     def __post_init__(self) -> None:
         for name, hint in get_type_hints(type(self)).items():
@@ -57,20 +69,16 @@ class Component(ABC, Generic[Output]):
 
     @property
     def inputs(self) -> dict[str, "Component[Artifact]"]:
-        return {name: v for name, v in self._fields().items() if isinstance(v, Component)}
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, Component)}
 
-    def settings(self) -> dict[str, Any]:
-        """The other fields, as JSON."""
-        inputs = self.inputs
-        return to_jsonable_python({n: v for n, v in self._fields().items() if n not in inputs})
-
-    def files(self) -> Iterable[Path] | None:
-        """The outside files that the step reads: by default, those that its `Path` settings name.
+    def files_read(self) -> Iterable[Path] | None:
+        """The outside files that the step reads: by default, those that its settings name.
 
         Their content is part of the cache key. None means that they cannot be told, so the step
         always runs.
         """
-        return [v for v in self._fields().values() if isinstance(v, Path) and v.is_file()]
+        return named_files(settings_of(self))
 
     def still_holds(self, artifact: Artifact, context: "Context") -> bool:
         """Whether a cached artifact may be reused. For a step that looks at the world outside."""
@@ -80,8 +88,11 @@ class Component(ABC, Generic[Output]):
     def execute(self, context: "Context") -> None:
         """Does the work, and writes the artifact's files into `context.output`."""
 
-    def _fields(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+def settings_of(step: Component[Any]) -> dict[str, Any]:
+    """The fields that are not inputs."""
+    inputs = step.inputs
+    return {f.name: getattr(step, f.name) for f in fields(step) if f.name not in inputs}
 
 
 @dataclass(frozen=True)
@@ -95,7 +106,7 @@ class Context:
             removed once the step succeeds. The step creates it.
         key: The cache key: a digest of the step's inputs, files, code and settings.
         fingerprint: The same, less the settings.
-        files: The SHA-256 of each of the step's `files`, by path.
+        files: The SHA-256 of each file in `files_read`, by path.
         may_reuse: False if the user asked for everything to be done again.
     """
 

@@ -8,7 +8,13 @@ from typing import Any
 
 from keras_nli.components.artifacts import Artifact, Evaluation, Examples, Model
 from keras_nli.components.base import Component, Context
-from keras_nli.components.gates import Check, check_applicable, check_drop, check_thresholds
+from keras_nli.components.gates import (
+    Check,
+    check_applicable,
+    check_drop,
+    check_thresholds,
+    headline,
+)
 from keras_nli.components.settings import GateSettings
 from keras_nli.errors import InputError
 from keras_nli.export.origin import Origin
@@ -31,7 +37,7 @@ class Evaluator(Component[Evaluation]):
 
     output_type = Evaluation
 
-    def files(self) -> Iterable[Path]:
+    def files_read(self) -> Iterable[Path]:
         from keras_nli.evaluation.ebr.wordnet import installed_wordnet
 
         folder = installed_wordnet()  # The EBR judges use it where it is installed.
@@ -63,12 +69,22 @@ class Evaluator(Component[Evaluation]):
         dev = {name: s for name, s in metrics.items() if examples.splits[name]["role"] == "dev"}
         checks = [c for name in dev for c in check_thresholds(self.gates, name, dev[name])]
         version = self._baseline(context)
-        if self.gates.max_drop is not None:
-            checks += _compare(version, self.gates.max_drop, examples, dev)
+        compared_with = _identify(version)
+        try:
+            if self.gates.max_drop is not None:
+                checks += _compare(version, self.gates.max_drop, examples, dev)
+        except InputError as error:
+            advice = "To replace it regardless, unset gates.max_drop."
+            checks.append(
+                Check(False, f"The model cannot be compared with {version}. {error} {advice}")
+            )
+            compared_with = "nothing"  # Matches no version, so the next run tries again.
         checks = checks or [Check(True, "No gate is set.")]
         passed = all(check.passed for check in checks)
         reasons = [check.finding for check in checks if check.passed == passed]
-        verdict = {"passed": passed, "reasons": reasons, "compared_with": _identify(version)}
+        headlines = {name: headline(scores).read(scores) for name, scores in metrics.items()}
+        write_json(context.output / "headlines.json", headlines)
+        verdict = {"passed": passed, "reasons": reasons, "compared_with": compared_with}
         write_json(context.output / "verdict.json", verdict)
 
     def _baseline(self, context: Context) -> Path | None:
@@ -88,18 +104,14 @@ def _compare(
     if version is None:
         return [Check(True, "No version has been pushed, so there is none to fall behind.")]
     checks = []
-    try:
-        served: Any = ServedModel(version)
-        for name, scores in dev.items():
-            pairs = examples.split(name)
-            if "accuracy" in scores:
-                old = evaluate(served, pairs, fold=_folds(examples.splits[name]))
-            else:
-                old = ebr(greedy_pairs(served, entailed_references(pairs, seed=0)))
-            checks.append(check_drop(allowed, name, scores, version.name, old))
-    except InputError as error:
-        advice = "To replace it regardless, unset gates.max_drop."
-        return [Check(False, f"The model cannot be compared with {version}. {error} {advice}")]
+    served: Any = ServedModel(version)
+    for name, scores in dev.items():
+        pairs = examples.split(name)
+        if "accuracy" in scores:
+            old = evaluate(served, pairs, fold=_folds(examples.splits[name]))
+        else:
+            old = ebr(greedy_pairs(served, entailed_references(pairs, seed=0)))
+        checks.append(check_drop(allowed, name, scores, version.name, old))
     return checks
 
 

@@ -36,7 +36,7 @@ class ExampleGen(Component[Examples]):
 
     output_type = Examples
 
-    def files(self) -> list[Path] | None:
+    def files_read(self) -> list[Path] | None:
         found = [corpus_files(source) for source in self.data.sources]
         return None if None in found else [path for paths in found for path in paths or ()]
 

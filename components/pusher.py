@@ -6,6 +6,7 @@ from pathlib import Path
 
 from keras_nli.components.artifacts import Artifact, Evaluation, Model, PushedModel, Validation
 from keras_nli.components.base import Component, Context
+from keras_nli.components.evaluator import Evaluator
 from keras_nli.components.infra_validator import InfraValidator
 from keras_nli.export.destinations import check_destination
 from keras_nli.export.origin import Origin
@@ -35,6 +36,16 @@ class Pusher(Component[PushedModel]):
         for name, step in self.inputs.items():
             if step.inputs.get("model", self.model) is not self.model and step is not self.model:
                 raise TypeError(f"Pusher's '{name}' is of another model than the one to push.")
+        if (
+            self.destination
+            and isinstance(self.evaluation, Evaluator)
+            and self.evaluation.gates.max_drop is not None
+            and self.evaluation.served is None
+        ):
+            raise TypeError("For gates.max_drop, give Evaluator the destination too, as `served`.")
+
+    def files_read(self) -> list[Path]:
+        return []
 
     def still_holds(self, artifact: Artifact, context: Context) -> bool:
         """While what it pushed is what a server would choose."""

@@ -3,6 +3,7 @@
 import logging
 import shutil
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from keras_nli.components.artifacts import Examples, Hyperparameters, Model, Vocabulary
@@ -16,7 +17,7 @@ from keras_nli.components.settings import (
 from keras_nli.data.holdout import fingerprint
 from keras_nli.digests import digest_of, file_digest
 from keras_nli.errors import InputError
-from keras_nli.files import write_json
+from keras_nli.files import files_in, write_json
 from keras_nli.formats import MODEL_FILE
 from keras_nli.training.roles import training_role
 
@@ -42,12 +43,15 @@ class Trainer(Component[Model]):
     output_type = Model
     shared_by = "TF_CONFIG"
 
+    def files_read(self) -> list[Path]:
+        return []
+
     def execute(self, context: Context) -> None:
         from keras_nli.training.callbacks import StopOnDivergence, paper_callbacks
         from keras_nli.training.checkpoints import Checkpoints
         from keras_nli.training.loop import ResumableFit
 
-        examples = context[self.examples]
+        examples, vocabulary = context[self.examples], context[self.vocabulary]
         winner = context[self.hyperparameters].best if self.hyperparameters else {}
         settings = with_values(self.model, "model", winner)
         training = with_values(self.training, "training", winner)
@@ -55,9 +59,9 @@ class Trainer(Component[Model]):
         if is_classifier:
             examples.check_labels()
         is_chief = training_role() != "worker"
-        _check_workers_agree(examples, settings.model_dump(), training.model_dump())
+        _check_workers_agree(examples, vocabulary, settings.model_dump(), training.model_dump())
 
-        model = _build(settings, training, context[self.vocabulary], examples.labels)
+        model = _build(settings, training, vocabulary, examples.labels)
         schedule = paper_callbacks(
             keep_best="val_accuracy" if is_classifier else "val_loss",
             **training.model_dump(include=SCHEDULE_SETTINGS),
@@ -124,13 +128,16 @@ def _reporters(context: Context, examples: Examples) -> list[Any]:
     return [ProgressBar(), TensorBoardLogger(folder, examples.pairs("dev"))]
 
 
-def _check_workers_agree(examples: Examples, *settings: dict[str, Any]) -> None:
+def _check_workers_agree(
+    examples: Examples, vocabulary: Vocabulary, *settings: dict[str, Any]
+) -> None:
     """Workers with other data would train another model, or wait for each other for ever."""
     from keras_nli.training.cluster import from_chief
 
     if training_role() == "alone":
         return
     files = [*examples.pairs("train").files, *examples.pairs("dev").files]
+    files += files_in(vocabulary.path)
     own = digest_of([settings, list(map(file_digest, files))]).encode()
     if from_chief(own) != own:
-        raise InputError("This worker's data or settings differ from the chief's.")
+        raise InputError("This worker's data, word vectors or settings differ from the chief's.")

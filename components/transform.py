@@ -24,7 +24,7 @@ class Transform(Component[Vocabulary]):
 
     output_type = Vocabulary
 
-    def files(self) -> list[Path]:
+    def files_read(self) -> list[Path]:
         """Vectors that are downloaded by name are taken not to change."""
         source = self.embeddings.source
         if source == "random":

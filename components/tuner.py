@@ -4,7 +4,6 @@ import logging
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from keras_nli.components.artifacts import Artifact, Examples, Hyperparameters, Vocabulary
 from keras_nli.components.base import Component, Context
@@ -51,6 +50,9 @@ class Tuner(Component[Hyperparameters]):
                 "chief and worker mode."
             )
 
+    def files_read(self) -> list[Path]:
+        return []
+
     def still_holds(self, artifact: Artifact, context: Context) -> bool:
         """A chief always opens its search: the workers wait to hear that it is over."""
         return search_role() == "alone"
@@ -96,8 +98,8 @@ class Tuner(Component[Hyperparameters]):
 
     def _folder(self, context: Context) -> Path:
         """One for each search, so that KerasTuner never resumes one whose space was another."""
-        settings: dict[str, Any] = self.settings()
-        del settings["tuning"]["trials"]
+        tuning = self.tuning.model_dump(exclude={"trials"})
+        settings = [self.model.model_dump(), self.training.model_dump(), tuning]
         name = f"Tuner-{digest_of([context.fingerprint, settings]):.12}"
         folder = context.run_folder / "tuning" / name
         if search_role() == "worker":
@@ -106,7 +108,7 @@ class Tuner(Component[Hyperparameters]):
             shutil.rmtree(folder)
             shutil.rmtree(_tensorboard_of(folder), ignore_errors=True)
         (folder / FINISHED).unlink(missing_ok=True)
-        if (folder / "oracle.json").exists():
+        if any(folder.glob("trial_*")):
             logger.info("Resuming the search in %s.", folder)
         elif set(folder.parent.glob("Tuner-*")) - {folder}:
             logger.info(

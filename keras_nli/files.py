@@ -50,3 +50,12 @@ def holding_file(path: StrPath) -> Path | None:
     # pathlib raises on a name that is too long, and on "~$sheet.xlsx".
     path = Path(os.path.expanduser(path))  # noqa: PTH111
     return next(filter(os.path.isfile, (path, *path.parents)), None)
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb") as file:
+        os.fsync(file.fileno())

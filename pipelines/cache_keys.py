@@ -1,6 +1,5 @@
 """What makes two executions of a step the same: its inputs' content, its settings and the code."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,11 +9,12 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from pydantic_core import PydanticSerializationError
-
 import keras_nli
 from keras_nli import components
-from keras_nli.digests import digest_of, file_digest, files_in
+from keras_nli.components.base import settings_of
+from keras_nli.components.field_values import as_json
+from keras_nli.digests import digest_of, file_digest
+from keras_nli.files import files_in
 
 LIBRARIES = ("tensorflow", "tensorflow-text", "keras", "keras-tuner")
 
@@ -42,23 +42,15 @@ class Ingredients:
 def ingredients(
     step: components.Component[Any], inputs: Mapping[str, str], digest: Callable[[Path], str]
 ) -> Ingredients:
-    try:
-        settings = step.settings()
-    except PydanticSerializationError:
-        settings = None
-    paths = step.files()
+    settings, paths = as_json(settings_of(step)), step.files_read()
     files = None if paths is None else {str(path.absolute()): digest(path) for path in paths}
     return Ingredients(step.name, _code_of(type(step)), settings, inputs, files)
 
 
-def _code_of(step_type: type) -> str:
+def _code_of(step_type: type[components.Component[Any]]) -> str:
     """The toolkit's, and that of the files which define a user's step. Empty if one has none."""
-    parents = (c for c in step_type.__mro__ if issubclass(c, components.Component))
-    try:
-        own = [file_digest(Path(inspect.getfile(parent))) for parent in parents]
-    except (OSError, TypeError):  # It was typed in at a prompt.
-        return ""
-    return digest_of([_toolkit_code(), step_type.__qualname__, own])
+    own = step_type.source_digests
+    return "" if None in own else digest_of([_toolkit_code(), step_type.__qualname__, own])
 
 
 @cache

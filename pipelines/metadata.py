@@ -53,8 +53,8 @@ Record = dict[str, Any]
 class MetadataStore:
     """Each statement commits by itself, so a kill loses nothing that was recorded."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._sql = connection.execute
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._connection, self._path = connection, path
 
     def begin_run(self) -> int:
         return self._insert("runs", started=_now(), status="unfinished")
@@ -69,15 +69,15 @@ class MetadataStore:
         self._update("executions", execution, ended=_now(), **columns)
 
     def runs(self) -> list[Record]:
-        return self._select("SELECT * FROM runs ORDER BY id")
+        return self._sql("SELECT * FROM runs ORDER BY id")
 
     def executions(self, run: int) -> list[Record]:
-        return self._select("SELECT * FROM executions WHERE run = ? ORDER BY id", run)
+        return self._sql("SELECT * FROM executions WHERE run = ? ORDER BY id", run)
 
     def with_key(self, key: str) -> list[Record]:
         """The executions that did the work rather than reuse it, newest first."""
         query = "SELECT * FROM executions WHERE key = ? AND cached IS NOT 1 ORDER BY id DESC"
-        return self._select(query, key)
+        return self._sql(query, key)
 
     def digest(self, path: Path) -> str:
         """A file's SHA-256. A file that was not touched since the last time is not read again."""
@@ -85,27 +85,30 @@ class MetadataStore:
         # The change time, unlike the modification time, cannot be set back.
         stamp = f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
         query = "SELECT digest FROM file_digests WHERE path = ? AND stamp = ?"
-        if known := self._select(query, name, stamp):
+        if known := self._sql(query, name, stamp):
             return known[0]["digest"]
         settled = time.time_ns() - status.st_ctime_ns > SETTLED_NS
         digest = file_digest(path)
         if settled:  # Otherwise another edit could follow within the same tick of the clock.
-            self._sql("REPLACE INTO file_digests VALUES (?, ?, ?)", (name, stamp, digest))
+            self._sql("REPLACE INTO file_digests VALUES (?, ?, ?)", name, stamp, digest)
         return digest
 
     def _insert(self, table: str, **columns: Any) -> int:
         marks = ", ".join("?" * len(columns))
         query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-        return self._sql(query, _encoded(columns)).lastrowid or 0
+        self._sql(query, *_encoded(columns))
+        return self._sql("SELECT last_insert_rowid() AS id")[0]["id"]
 
     def _update(self, table: str, row: int, **columns: Any) -> None:
         changes = ", ".join(f"{name} = ?" for name in columns)
-        self._sql(f"UPDATE {table} SET {changes} WHERE id = ?", [*_encoded(columns), row])
+        self._sql(f"UPDATE {table} SET {changes} WHERE id = ?", *_encoded(columns), row)
 
-    def _select(self, query: str, *arguments: Any) -> list[Record]:
+    def _sql(self, query: str, *arguments: Any) -> list[Record]:
+        with _explaining_faults(self._path):
+            rows = self._connection.execute(query, arguments).fetchall()
         return [
             {n: json.loads(v) if v and n in JSON_COLUMNS else v for n, v in dict(row).items()}
-            for row in self._sql(query, arguments)
+            for row in rows
         ]
 
 
@@ -113,17 +116,24 @@ class MetadataStore:
 def open_store(run_folder: Path, *, create: bool) -> Iterator[MetadataStore]:
     """Without `create`, a folder that has no store yet reads as an empty one."""
     path = run_folder / METADATA_FILE
-    has_store = create or (path.is_file() and path.stat().st_size)
-    try:
-        target = path if has_store else ":memory:"
-        with closing(sqlite3.connect(target, timeout=60, isolation_level=None)) as connection:
-            connection.row_factory = sqlite3.Row
-            if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+    target = path if create or (path.is_file() and path.stat().st_size) else ":memory:"
+    with _explaining_faults(path):
+        connection = sqlite3.connect(target, timeout=60, isolation_level=None)
+    with closing(connection):
+        connection.row_factory = sqlite3.Row
+        with _explaining_faults(path):
+            if connection.execute("SELECT 1 FROM sqlite_master").fetchall():
                 version = connection.execute("PRAGMA user_version").fetchone()[0]
                 check_format(str(path), version, METADATA_FORMAT)
             else:
                 connection.executescript(SCHEMA)
-            yield MetadataStore(connection)
+        yield MetadataStore(connection, path)
+
+
+@contextmanager
+def _explaining_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
     except sqlite3.OperationalError as error:  # A full disk, or no permission.
         raise InputError(f"Cannot use the metadata store {path}: {error}.") from None
     except sqlite3.DatabaseError as error:

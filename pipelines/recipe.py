@@ -60,6 +60,11 @@ def load_recipe(recipe: StrPath, overrides: Mapping[str, Any] | None = None) -> 
 
 def _gather_space(settings: dict[Key, Setting]) -> None:
     """`tuning.space.model.units` sets one dimension and keeps the others. Null removes it."""
+    if (built_in := settings.get(SPACE)) and built_in.folder == BUILT_IN:
+        # What the user has set stands, rather than be searched unasked.
+        chosen = {".".join(key) for key, setting in settings.items() if setting.folder != BUILT_IN}
+        kept = {name: values for name, values in built_in.value.items() if name not in chosen}
+        settings[SPACE] = built_in._replace(value=kept)
     for key in [key for key in settings if key[:2] == SPACE and key != SPACE]:
         dimension, whole = settings.pop(key), settings.get(SPACE)
         space = whole.value if whole and isinstance(whole.value, dict) else {}

@@ -64,7 +64,12 @@ def locked(folder: Path) -> Iterator[None]:
             f"Another run is using {folder}. Wait for it to end, or choose another folder."
         ) from None
     try:
-        for place in ("artifacts/*", "checkpoints/*"):  # What a killed run was writing.
+        for place in (
+            ".",
+            "serving",
+            "artifacts/*",
+            "checkpoints/*",
+        ):  # What a killed run was writing.
             for draft in folder.glob(f"{place}/{PARTIAL_PREFIX}*"):
                 shutil.rmtree(draft, ignore_errors=True)
         yield

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
 from keras_nli.components import Artifact, Component, Context
-from keras_nli.digests import digest_of, files_in
+from keras_nli.digests import digest_of
 from keras_nli.errors import InputError, first_line
 from keras_nli.export.versions import new_version
-from keras_nli.files import StrPath
+from keras_nli.files import StrPath, files_in
 from keras_nli.pipelines.cache_keys import Ingredients, ingredients
 from keras_nli.pipelines.metadata import MetadataStore, open_store
 from keras_nli.pipelines.run_folder import claim, locked

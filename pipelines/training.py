@@ -12,7 +12,7 @@ from keras_nli.export.destinations import check_destination
 from keras_nli.files import StrPath, atomic_path, write_json, write_text
 from keras_nli.formats import MODEL_FILE
 from keras_nli.pipelines.recipe import Recipe
-from keras_nli.pipelines.run_folder import CONFIG_FILE, METRICS_FILE, REPORT_FILE
+from keras_nli.pipelines.run_folder import CONFIG_FILE, METRICS_FILE, REPORT_FILE, claim
 from keras_nli.pipelines.runner import Run, running
 from keras_nli.training.roles import search_role, training_role
 
@@ -37,6 +37,7 @@ def _run_recipe(
     # Better to fail now than after the training.
     check_applicable(recipe.gates, generator=isinstance(recipe.model, c.GeneratorSettings))
     if push_to is not None and "worker" not in (training_role(), search_role()):
+        claim(folder)  # The destination may be inside it.
         push_to = Path(push_to).expanduser().resolve()
         push_to.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=push_to).close()

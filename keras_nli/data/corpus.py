@@ -1,6 +1,7 @@
 """A corpus as named splits, from wherever the user keeps it."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -71,13 +72,15 @@ def open_corpus(data: str, options: ReadOptions) -> dict[str, Split]:
 
 
 def corpus_files(data: str) -> list[Path] | None:
-    """The files that `open_corpus` may read, or None if they cannot be told without reading."""
+    """The files that `open_corpus` reads, or None if they cannot be told without reading."""
     if data == STARTER:
         return []
     if data == STANDARD_INPUT or data.startswith(TFDS_PREFIX):
         return None
     if os.path.isdir(folder := os.path.expanduser(data)):  # noqa: PTH111, PTH112
-        files = [source.file for source in _folder_files(Path(folder))]
+        with warnings.catch_warnings(action="ignore"):  # Reading them gives the same warnings.
+            splits = find_splits(_folder_files(Path(folder)), data)
+        files = [source.file for sources in splits.values() for source in sources]
         return [file for file in files if file and file.is_file()]
     file = holding_file(data)
     return [file] if file else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from keras_nli.files import PARTIAL_PREFIX, StrPath
+from keras_nli.files import PARTIAL_PREFIX, StrPath, files_in, flush_to_disk
 
 
 @dataclass
@@ -25,7 +25,10 @@ def new_version(folder: StrPath) -> Iterator[Version]:
     with tempfile.TemporaryDirectory(prefix=PARTIAL_PREFIX, dir=folder) as scratch:
         version = Version(Path(scratch) / "draft")
         yield version
-        for number in count(max(version_numbers(folder), default=0) + 1):
+        for file in files_in(version.draft):  # Or a power cut could leave a numbered part.
+            flush_to_disk(file)
+        newest = newest_version(folder)
+        for number in count(int(newest.name) + 1 if newest else 1):
             try:
                 version.path = version.draft.rename(folder / str(number))
                 return
@@ -34,12 +37,7 @@ def new_version(folder: StrPath) -> Iterator[Version]:
                     raise
 
 
-def version_numbers(folder: Path) -> list[int]:
-    return sorted(int(path.name) for path in folder.iterdir() if path.name.isdecimal())
-
-
 def newest_version(folder: StrPath) -> Path | None:
     """The one that a server would choose."""
-    folder = Path(folder).expanduser()
-    numbered = (p for p in folder.glob("*") if p.name.isdecimal()) if folder.is_dir() else ()
+    numbered = (path for path in Path(folder).expanduser().glob("*") if path.name.isdecimal())
     return max(numbered, key=lambda path: int(path.name), default=None)

@@ -2,18 +2,16 @@
 
 import io
 import json
-import os
 import time
 import warnings
 import zipfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
 from keras_nli.errors import InputError, InputWarning
-from keras_nli.files import atomic_path
+from keras_nli.files import atomic_path, flush_to_disk
 
 LEAST_SECONDS_BETWEEN = 2.0
 SHARE_OF_TIME = 0.01  # What writing checkpoints within an epoch may cost.
@@ -41,7 +39,7 @@ class State:
     variables: list[np.ndarray]  # Of the model, its dropout's seeds and its optimiser.
     best_weights: list[np.ndarray]  # Empty during the first epoch.
 
-    def write(self, file: BinaryIO) -> None:
+    def write(self, file: Path) -> None:
         header = json.dumps([asdict(self.position), len(self.variables)])
         np.savez(file, header, *self.variables, *self.best_weights, allow_pickle=False)
 
@@ -80,10 +78,9 @@ class Checkpoints:
         start, earlier = time.monotonic(), self._files()
         target = self.folder / f"{int(earlier[-1].stem) + 1 if earlier else 1}.npz"
         try:
-            with atomic_path(target) as path, path.open("wb") as file:
-                state.write(file)
-                file.flush()
-                os.fsync(file.fileno())  # Before an older one is given up for it.
+            with atomic_path(target) as path:
+                state.write(path)
+                flush_to_disk(path)  # Before an older one is given up for it.
         except OSError as error:
             kept = f"{self._last_good} is kept, and the same command resumes from it"
             raise InputError(

@@ -1,9 +1,10 @@
-"""Lets a training step finish, and be saved, before Ctrl-C or SIGTERM takes effect."""
+"""Lets training finish its step, and save it, before Ctrl-C or SIGTERM takes effect."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 @contextmanager
@@ -12,7 +13,9 @@ def deferred_interrupts() -> Iterator[list[int]]:
     received: list[int] = []
     may_handle = threading.current_thread() is threading.main_thread()
     found = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    handlers = {n: h for n, h in found.items() if may_handle and h not in (None, signal.SIG_IGN)}
+    handlers: dict[int, Any] = {
+        n: h for n, h in found.items() if may_handle and h not in (None, signal.SIG_IGN)
+    }
 
     def restore() -> None:
         for number, handler in handlers.items():
@@ -30,3 +33,5 @@ def deferred_interrupts() -> Iterator[list[int]]:
         restore()
     if received:
         signal.raise_signal(received[0])
+        if handlers[received[0]] is signal.SIG_DFL:  # A container's first process survives that.
+            raise SystemExit(128 + received[0])

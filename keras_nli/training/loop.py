@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable, Sequence
+from itertools import islice, takewhile
 
 import keras
 import numpy as np
@@ -62,31 +63,34 @@ class ResumableFit:
             self._restore(State.from_bytes(saved))
         del saved
         while self.position.epoch < epochs and not self.model.stop_training:
-            self._run_epoch(callbacks)
+            with deferred_interrupts() as interrupts:
+                self._run_epoch(callbacks, interrupts)
+                self._save()
         history = self.position.history
         callbacks.on_train_end(history[-1])
         return {name: [scores[name] for scores in history] for name in history[0]}
 
-    def _run_epoch(self, callbacks: keras.callbacks.CallbackList) -> None:
+    def _run_epoch(self, callbacks: keras.callbacks.CallbackList, interrupts: list[int]) -> None:
+        """Returns early once there is an interrupt."""
         position = self.position
         callbacks.on_epoch_begin(position.epoch)
-        for step, batch in enumerate(self._batches(position.epoch)):
-            if step < position.step:
-                continue
-            with deferred_interrupts() as interrupts:
-                tallies = self._train_step(batch) + (position.tallies or 0)
-                position.step, position.tallies = step + 1, tallies.tolist()
-                callbacks.on_train_batch_end(step, self._train_step.scores(position.tallies))
-                if self.checkpoints and (interrupts or self.checkpoints.due):
-                    self._save()
+        batches = takewhile(lambda _: not interrupts, self._batches(position.epoch))
+        for batch in islice(batches, position.step, None):
+            tallies = self._train_step(batch) + (position.tallies or 0)
+            position.step, position.tallies = position.step + 1, tallies.tolist()
+            callbacks.on_train_batch_end(position.step - 1, self._train_step.scores(tallies))
+            if self.checkpoints and self.checkpoints.due:
+                self._save()
 
-        dev = self._dev_step.scores(np.sum([self._dev_step(batch) for batch in self.dev], axis=0))
+        dev_tallies = [self._dev_step(b) for b in takewhile(lambda _: not interrupts, self.dev)]
+        if interrupts:
+            return
+        dev = self._dev_step.scores(np.sum(dev_tallies, axis=0))
         scores = self._train_step.scores(position.tallies)
         scores |= {f"val_{name}": value for name, value in dev.items()}
         scores["learning_rate"] = float(self.model.optimizer.learning_rate.numpy())
         callbacks.on_epoch_end(position.epoch, dict(scores))
         self.position = Position([*position.history, scores])
-        self._save()
 
     def _batches(self, epoch: int) -> tf.data.Dataset:
         with warnings.catch_warnings(action="ignore", category=InputWarning):  # Once is enough.

@@ -4,7 +4,7 @@
 replica's gradient by itself, and fails under `MultiWorkerMirroredStrategy`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,7 +32,7 @@ class ReplicatedStep:
         with explaining_lost_workers():
             return self._step(*batch).numpy().astype(np.float64)
 
-    def scores(self, tallies: Sequence[float]) -> dict[str, float]:
+    def scores(self, tallies: Iterable[float]) -> dict[str, float]:
         """The figures that `fit` would log for the batches that were tallied."""
         rows, loss, count = map(float, tallies)
         if not self._of_sentences:

@@ -19,6 +19,8 @@ from keras_nli.training.roles import search_role
 Algorithm = Literal["random", "bayesian", "hyperband"]
 Trial = dict[str, Any]
 
+ORACLE_FILE = "oracle.json"
+
 logger = logging.getLogger(__name__)
 
 
@@ -47,7 +49,7 @@ def search(
     with redirect_stdout(sys.stderr), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "All-NaN")  # Of a failed trial's score.
         try:
-            tuner = type(stock.__name__, (_Announcing, stock), {})(
+            tuner = type(stock.__name__, (_Trials, stock), {})(
                 hypermodel,
                 hypermodel.objective,
                 seed=seed + 1,  # KerasTuner takes 0 for no seed.
@@ -56,13 +58,20 @@ def search(
                 project_name=folder.name,
                 **budget,
             )
+            # KerasTuner reloads only a search in which a tuner of the same id took part.
+            has_oracle = search_role() != "worker" and (folder / ORACLE_FILE).exists()
+            if has_oracle and not tuner.oracle.trials:
+                tuner.oracle.reload()
         except (ValueError, RuntimeError) as error:
             raise InputError(
                 f"Cannot open the search in {folder}: {first_line(error)}. If it is damaged, "
                 "delete that folder to start again."
             ) from None
         callbacks = [board, ProgressBar()]
-        tuner.search(train, validation_data=dev, epochs=epochs, callbacks=callbacks, verbose=0)
+        try:
+            tuner.search(train, validation_data=dev, epochs=epochs, callbacks=callbacks, verbose=0)
+        except keras_tuner.errors.FatalError as error:
+            raise error.__cause__ or error from None
     if search_role() == "worker":
         return []
     ranked = tuner.oracle.get_best_trials(len(tuner.oracle.trials))
@@ -71,12 +80,17 @@ def search(
     return list(map(_describe, ranked))
 
 
-class _Announcing:
-    """Logs each trial, in place of KerasTuner's tables on standard output."""
+class _Trials:
+    """Goes in front of a stock tuner."""
 
-    def on_trial_begin(self, trial: Any) -> None:
+    def run_trial(self, trial: Any, *args: Any, **kwargs: Any) -> Any:
+        """A fault that is not the trial's own stops the search, so that the trial is run again."""
         values = ", ".join(f"{name} {value}" for name, value in _describe(trial)["values"].items())
         logger.info("Trial %s: %s", trial.trial_id, values)
+        try:
+            return super().run_trial(trial, *args, **kwargs)  # type: ignore[misc]
+        except (OSError, InputError) as error:
+            raise keras_tuner.errors.FatalError from error
 
 
 def _describe(trial: Any) -> Trial:

@@ -68,10 +68,12 @@ def pipeline_command(pipeline: Callable[..., Run], description: str) -> click.Co
         if not run.executions:
             click.echo("This worker is done. The chief has the results.", err=True)
             return
-        (_print_as_json if as_json else _print_for_people)(run)
-        click.echo(run.artifact(PushedModel).outcome, err=True)
-        if run.refusals:
-            click.get_current_context().exit(REFUSED)
+        try:
+            (_print_as_json if as_json else _print_for_people)(run)
+        finally:  # A reader that has closed the pipe must not hide a refusal.
+            click.echo(run.artifact(PushedModel).outcome, err=True)
+            if run.refusals:
+                click.get_current_context().exit(REFUSED)
 
     return command
 

@@ -22,9 +22,9 @@ class Import(c.Component[c.Model]):
         shutil.copy(self.file, c.Model(context.output).file)
 
 
-def evaluate(model, folder, drop=0.0):
+def evaluate(model, folder, drop=0.0, **gates):
     examples = c.ExampleGen(c.DataSettings(sources=["starter"]))
-    step = c.Evaluator(examples, Import(model), c.GateSettings(max_drop=drop))
+    step = c.Evaluator(examples, Import(model), c.GateSettings(max_drop=drop, **gates))
     done = run([step], folder)
     return done[step].verdict, done.executions[-1].cached
 
@@ -56,8 +56,12 @@ def test_a_served_generator_scores_as_it_did_in_keras(generator_run, tmp_path):
     assert f"majority is {major:.2%} against {major:.2%}" in verdict.reasons[0]
 
 
-def test_a_version_that_cannot_be_scored_is_not_replaced_unseen(classifier_run, tmp_path):
+@pytest.mark.filterwarnings("ignore::keras_nli.errors.InputWarning")
+def test_every_reason_is_given_and_a_version_that_cannot_be_scored_is_tried_again(tmp_path):
     (tmp_path / "serving/1").mkdir(parents=True)
-    verdict, _ = evaluate(classifier_run[0] / "model.keras", tmp_path, drop=1)
-    assert not verdict.passed
-    assert "cannot be compared" in verdict.reasons[0]
+    for _ in range(2):
+        verdict, cached = evaluate(STORED / "classifier.keras", tmp_path, 1, min_accuracy=1)
+        assert (verdict.passed, cached) == (False, False)
+    threshold, comparison = verdict.reasons
+    assert threshold.startswith("On dev, accuracy is")
+    assert "cannot be compared" in comparison

@@ -67,7 +67,7 @@ class Blessing(c.Component[c.Evaluation]):
     def execute(self, context):
         verdict = {"passed": self.passed, "reasons": [f"{self.name} says {self.passed}."]}
         (context.output / "verdict.json").write_text(json.dumps(verdict))
-        (context.output / "metrics.json").write_text("{}")
+        (context.output / "metrics.json").write_text('{"dev": {"f1": 0.5}}')
 
 
 class Trying(Blessing):
@@ -116,6 +116,12 @@ def test_a_push_that_was_not_recorded_is_not_repeated(tmp_path):
 def test_the_verdicts_must_be_on_the_model_that_is_pushed():
     with pytest.raises(TypeError, match="'evaluation' is of another model"):
         c.Pusher(Named("a"), Blessing(Named("b")))
+
+
+def test_the_gate_must_look_where_the_model_is_pushed():
+    model, examples = Named("a"), c.ExampleGen(c.DataSettings())
+    with pytest.raises(TypeError, match="as `served`"):
+        c.Pusher(model, c.Evaluator(examples, model, c.GateSettings(max_drop=0)), "elsewhere")
 
 
 def test_a_version_leads_back_to_its_own_run(tmp_path):

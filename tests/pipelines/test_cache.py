@@ -77,7 +77,7 @@ def test_the_files_of_word_vectors_are_part_of_the_key(tmp_path):
 
     def files(source):
         embeddings = EmbeddingSettings(source=str(tmp_path / source))
-        found = Transform(ExampleGen(DataSettings()), embeddings=embeddings).files()
+        found = Transform(ExampleGen(DataSettings()), embeddings=embeddings).files_read()
         return [path.relative_to(tmp_path).as_posix() for path in found]
 
     assert [*files("vectors.txt"), *files("all.zip/50d.txt"), *files("bert")] == names
@@ -86,7 +86,7 @@ def test_the_files_of_word_vectors_are_part_of_the_key(tmp_path):
 def test_a_stream_is_never_taken_for_unchanged(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for source in ("-", "tfds:snli", str(tmp_path / "pipe")):
-        assert ExampleGen(DataSettings(sources=["starter", source])).files() is None
+        assert ExampleGen(DataSettings(sources=["starter", source])).files_read() is None
 
 
 def test_the_newest_output_wins_after_a_forced_run(tmp_path):
@@ -121,9 +121,54 @@ def test_a_change_to_a_steps_code_reruns_it(tmp_path):
     assert [is_cached(source), is_cached(source), is_cached(edited)] == [False, True, False]
 
 
-def test_a_setting_that_cannot_be_compared_rules_the_cache_out(tmp_path):
-    step = Constant(type("Opaque", (), {"__str__": lambda _: "1"})())
-    assert cached(step, tmp_path) == cached(step, tmp_path) == [False]
+@dataclass(frozen=True, eq=False)
+class Total(Component[Number]):
+    files: object
+    settings: bytes | None = None
+
+    output_type = Number
+
+    def execute(self, context):
+        files = self.files.iterdir() if isinstance(self.files, Path) else self.files
+        (context.output / "value").write_text(str(sum(int(Path(f).read_text()) for f in files)))
+
+
+@pytest.mark.parametrize(
+    ("make", "is_comparable"),
+    [
+        (lambda file: Total((file,)), True),
+        (lambda file: Total([str(file)]), True),
+        (lambda file: Total(file.parent), False),
+        (lambda file: Total(iter([file])), False),
+        (lambda file: Total([file], b"\xff"), False),
+    ],
+)
+def test_a_users_step_is_cached_only_where_that_is_safe(tmp_path, make, is_comparable):
+    (file := tmp_path / "numbers/a").parent.mkdir()
+    for value in "12":
+        file.write_text(value)
+        step = make(file)
+        assert run([step], tmp_path / "run")[step].value == int(value)
+    assert cached(make(file), tmp_path / "run") == [is_comparable]
+
+
+def test_a_run_folder_inside_the_data_is_not_data(tmp_path):
+    (tmp_path / "train.csv").write_text(ROWS)
+    (tmp_path / "notes.txt").touch()
+    step, folder = ExampleGen(DataSettings(sources=[str(tmp_path)])), tmp_path / "runs/hbmp"
+    with pytest.warns(UserWarning, match="Not read"):
+        run([step], folder)
+    (folder / "metrics.json").write_text("{}")
+    assert cached(step, folder) == [True]
+
+
+def test_a_steps_own_database_fault_is_not_the_stores(tmp_path):
+    class Failing(Constant):
+        def execute(self, context):
+            raise sqlite3.IntegrityError
+
+    with pytest.raises(sqlite3.IntegrityError):
+        run([Failing(1)], tmp_path)
 
 
 def test_data_that_changes_while_it_is_read_is_not_cached(tmp_path):

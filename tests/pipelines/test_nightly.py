@@ -58,6 +58,12 @@ def test_a_new_seed_reruns_from_training_on(again):
     assert titles[3] == "[4/7] Trainer"
 
 
+def test_no_cache_starts_from_the_first_step(again):
+    with started(*again, "--no-cache") as run:
+        run.wait_until(lambda: "\n" in run.stderr)
+        assert run.stderr.startswith("[1/7] ExampleGen\n")
+
+
 def test_a_killed_run_resumes_and_ends_as_an_uninterrupted_one(
     classifier_run, classifier, tmp_path
 ):

@@ -57,6 +57,12 @@ def test_a_file_extends_another_and_its_paths_start_from_its_folder(tmp_path):
     assert recipe.reading.label_order == ("a", "b")
 
 
+def test_a_value_that_the_user_sets_is_not_searched_unasked():
+    assert list(load_recipe("hbmp", {"model.dropout": 0}).tuning.space) == [
+        "training.learning_rate"
+    ]
+
+
 def test_one_dimension_of_a_space_can_be_set_or_removed():
     changes = {"tuning.space.model.units": [8, 16], "tuning.space.model.dropout": None}
     space = load_recipe("hbmp", changes).tuning.space

@@ -11,7 +11,6 @@ import pytest
 import tensorflow as tf
 
 from keras_nli import InputError, InputWarning, paper_callbacks
-from keras_nli.training import checkpoints
 from keras_nli.training.checkpoints import Checkpoints, Position, State
 from keras_nli.training.loop import ResumableFit
 
@@ -116,7 +115,7 @@ def test_a_full_disk_keeps_the_last_good_checkpoint(tmp_path, monkeypatch):
 
     writer = Checkpoints(tmp_path)
     writer.save(state(1))
-    monkeypatch.setattr(checkpoints.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match=r"No space left on device\. .*1\.npz is kept"):
         writer.save(state(2))
     assert ([path.name for path in tmp_path.iterdir()], newest_step(tmp_path)) == (["1.npz"], 1)

@@ -16,8 +16,9 @@ class Parabola(keras_tuner.HyperModel):
 
     objective = keras_tuner.Objective("val_loss", "min")
 
-    def __init__(self, failing=(), stop_after=math.inf):
+    def __init__(self, failing=(), stop_after=math.inf, fault=KeyboardInterrupt):
         super().__init__()
+        self.fault = fault
         self.failing, self.stop_after, self.tried = {3, *failing}, stop_after, []
 
     def build(self, hp):
@@ -26,7 +27,7 @@ class Parabola(keras_tuner.HyperModel):
 
     def fit(self, hp, model, pairs, callbacks, **_):
         if len(self.tried) == self.stop_after:
-            raise KeyboardInterrupt
+            raise self.fault
         self.tried.append(x := hp.get("x"))
         logs = {"val_loss": math.nan if x in self.failing else float((x - 3) ** 2)}
         stock = keras.callbacks.CallbackList([*callbacks[2:]], model=model)
@@ -57,9 +58,11 @@ def test_the_best_trial_comes_first_and_a_failed_one_never_does(tmp_path, algori
     )
 
 
-def test_a_search_resumes_grows_and_shows_in_the_hparams_view(tmp_path):
-    with pytest.raises(KeyboardInterrupt):
-        run(first := Parabola(stop_after=2), tmp_path, trials=3)
+@pytest.mark.parametrize("fault", [KeyboardInterrupt, OSError])
+def test_a_search_resumes_grows_and_shows_in_the_hparams_view(tmp_path, monkeypatch, fault):
+    with pytest.raises(fault):
+        run(first := Parabola(stop_after=2, fault=fault), tmp_path, trials=3)
+    monkeypatch.setenv("KERASTUNER_TUNER_ID", "another")
     run(second := Parabola(), tmp_path, trials=3)
     trials = run(third := Parabola(), tmp_path)
     assert [len(model.tried) for model in (first, second, third)] == [2, 1, 2]
