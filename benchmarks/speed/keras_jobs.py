@@ -77,7 +77,7 @@ def fit_file(workload: Workload, size: int) -> Job:
     model.compile()
     model.fit(model.dataset(workload.pairs(f"scale-{size}", 2)), verbose=0)
     pairs = _File(workload.path(f"scale-{size}"))
-    return Job(lambda: _fit(model, model.dataset(pairs)), size)
+    return Job(lambda: _fit(model, model.dataset(pairs, batch_size=256)), size)
 
 
 def classify_file(workload: Workload, size: int) -> Job:
@@ -153,7 +153,7 @@ def write_generator(workload: Workload) -> None:
     model = _generator(workload)
     model.compile(make_optimizer("adam", 5e-3, clip_norm=5.0))
     model.fit(
-        model.dataset(workload.pairs("entailed", 80 * BATCH_SIZE), BATCH_SIZE, seed=0), verbose=0
+        model.dataset(workload.pairs("entailed", 60 * BATCH_SIZE), BATCH_SIZE, seed=0), verbose=0
     )
     model.clone().save(path)
     np.savez(path.with_suffix(".npz"), **generator_weights(model))

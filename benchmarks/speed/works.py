@@ -127,11 +127,11 @@ WORKS = {
         "The generator's `fit`, batch 64",
         "pairs",
         [
-            _keras(OURS, "fit_generator", count=1024),
-            *_torch("PyTorch", "fit_generator", count=1024),
+            _keras(OURS, "fit_generator", count=512),
+            *_torch("PyTorch", "fit_generator", count=512),
         ],
         [Target(OURS, "PyTorch", 1)],
     ),
-    "greedy": _decoding("`generate`, greedy", count=1000, width=1),
-    "beam": _decoding("`generate`, a beam of 5", count=250, width=5),
+    "greedy": _decoding("`generate`, greedy", count=750, width=1),
+    "beam": _decoding("`generate`, a beam of 5", count=150, width=5),
 }

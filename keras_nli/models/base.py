@@ -22,6 +22,10 @@ class TextModel(keras.Model):
     part of the file format.
     """
 
+    train_function: Any
+    test_function: Any
+    predict_function: Any
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         keep_freed_memory()
         super().__init__(*args, **kwargs)

@@ -3,9 +3,11 @@
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import ops
 
 from keras_nli.layers.batches import Tensor
+from keras_nli.text.vocabulary import PAD
 
 
 @keras.saving.register_keras_serializable("keras_nli")
@@ -37,5 +39,15 @@ class Perplexity(keras.metrics.Metric):
 
 def _token_losses(ids: Tensor, logits: Tensor) -> Tensor:
     """(batch, tokens), zero at the padding."""
-    losses = ops.sparse_categorical_crossentropy(ids, logits, from_logits=True)
-    return ops.where(ops.equal(ids, 0), 0.0, losses)
+    # Written out, because TensorFlow's fused cross-entropy is not vectorised on a CPU.
+    ids, logits = tf.cast(ids, tf.int32), tf.convert_to_tensor(logits)
+    largest = tf.stop_gradient(tf.reduce_max(logits, axis=-1))
+    total = tf.reduce_sum(tf.exp(logits - largest[..., None]), axis=-1)
+    wanted = tf.gather_nd(logits, tf.concat([_positions(ids), ids[..., None]], axis=-1))
+    return tf.where(ids == PAD, 0.0, tf.math.log(total) + (largest - wanted))
+
+
+def _positions(ids: Tensor) -> Tensor:
+    """(batch, tokens, 2) the row and the column of each id."""
+    rows, tokens = tf.unstack(tf.shape(ids), 2)
+    return tf.stack(tf.meshgrid(tf.range(rows), tf.range(tokens), indexing="ij"), axis=-1)

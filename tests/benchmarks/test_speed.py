@@ -88,3 +88,19 @@ def test_every_contender_names_a_job_that_takes_its_settings():
             signature = inspect.signature(resolve_name(contender.job))
             signature.bind("workload", **contender.settings)
             assert signature.return_annotation is Job
+
+
+def test_the_check_for_cudnn_reads_the_graph():
+    import keras
+    import tensorflow as tf
+
+    from benchmarks.speed.keras_jobs import uses_cudnn
+
+    def cudnn(ids):
+        x = tf.cast(ids[:, :, None], tf.float32)
+        return tf.raw_ops.CudnnRNN(input=x, input_h=x, input_c=x, params=tf.zeros(1)).output
+
+    ids = keras.Input((None,), dtype="int32")
+    for function, wanted in [(tf.function(cudnn, autograph=False), True), (tf.identity, False)]:
+        layer = keras.layers.Lambda(function, output_shape=(None, 1))
+        assert uses_cudnn(keras.Model(ids, layer(ids))) is wanted
