@@ -26,6 +26,7 @@ from benchmarks.speed.workload import (
     words,
 )
 from keras_nli import EntailmentGenerator, NLIClassifier, Pair, SentenceEncoder, Tokenizer
+from keras_nli.allocation import keep_freed_memory
 from keras_nli.training.optimizers import make_optimizer
 
 ON_GPU = bool(tf.config.get_visible_devices("GPU"))
@@ -132,6 +133,8 @@ def ceiling(workload: Workload, training: bool) -> Job:
         float(product[0, 0])  # Waits for a GPU.
         return f"{operations / (perf_counter() - start) / 1e9:,.0f} GFLOP/s in the last round"
 
+    keep_freed_memory()
+    run()
     return Job(run, operations / item)
 
 

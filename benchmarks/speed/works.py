@@ -127,8 +127,8 @@ WORKS = {
         "The generator's `fit`, batch 64",
         "pairs",
         [
-            _keras(OURS, "fit_generator", count=512),
-            *_torch("PyTorch", "fit_generator", count=512),
+            _keras(OURS, "fit_generator", count=1024),
+            *_torch("PyTorch", "fit_generator", count=1024),
         ],
         [Target(OURS, "PyTorch", 1)],
     ),

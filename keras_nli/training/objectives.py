@@ -1,5 +1,6 @@
 """A generator's loss and metric, of ids (batch, tokens) and logits (batch, tokens, words)."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -39,15 +40,20 @@ class Perplexity(keras.metrics.Metric):
 
 def _token_losses(ids: Tensor, logits: Tensor) -> Tensor:
     """(batch, tokens), zero at the padding."""
-    # Written out, because TensorFlow's fused cross-entropy is not vectorised on a CPU.
-    ids, logits = tf.cast(ids, tf.int32), tf.convert_to_tensor(logits)
-    largest = tf.stop_gradient(tf.reduce_max(logits, axis=-1))
-    total = tf.reduce_sum(tf.exp(logits - largest[..., None]), axis=-1)
-    wanted = tf.gather_nd(logits, tf.concat([_positions(ids), ids[..., None]], axis=-1))
-    return tf.where(ids == PAD, 0.0, tf.math.log(total) + (largest - wanted))
-
-
-def _positions(ids: Tensor) -> Tensor:
-    """(batch, tokens, 2) the row and the column of each id."""
+    ids = tf.cast(ids, tf.int32)
     rows, tokens = tf.unstack(tf.shape(ids), 2)
-    return tf.stack(tf.meshgrid(tf.range(rows), tf.range(tokens), indexing="ij"), axis=-1)
+    places = tf.stack([*tf.meshgrid(tf.range(rows), tf.range(tokens), indexing="ij"), ids], axis=-1)
+
+    # Written out, because TensorFlow's fused cross-entropy is not vectorised on a CPU.
+    @tf.custom_gradient
+    def cross_entropy(logits: Tensor) -> tuple[Tensor, Callable[[Tensor], Tensor]]:
+        largest = tf.reduce_max(logits, axis=-1)
+        odds = tf.exp(logits - largest[..., None])
+        total = tf.reduce_sum(odds, axis=-1)
+
+        def gradient(d_losses: Tensor) -> Tensor:
+            return tf.tensor_scatter_nd_sub(odds * (d_losses / total)[..., None], places, d_losses)
+
+        return tf.math.log(total) + (largest - tf.gather_nd(logits, places)), gradient
+
+    return tf.where(ids == PAD, 0.0, cross_entropy(tf.convert_to_tensor(logits)))
