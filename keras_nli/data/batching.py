@@ -10,13 +10,13 @@ from more_itertools import chunked
 
 from keras_nli.allocation import keep_freed_memory
 from keras_nli.data.pairs import Pair
+from keras_nli.data.shuffling import shuffled
 from keras_nli.inference import batches_by_length
 from keras_nli.text.coverage import coverage_warnings
 from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.vocabulary import PAD, UNKNOWN
 from keras_nli.text.words import as_tensor
 
-SHUFFLE_BUFFER = 1_000_000  # Pairs: all of SNLI and MultiNLI together.
 BATCHES_IN_WINDOW = 16
 LONG_PREMISE, LONG_HYPOTHESIS = 96, 64  # Tokens
 
@@ -59,18 +59,18 @@ def batch_stream(
     seed: int | None,
 ) -> tf.data.Dataset:
     """Batches of premises, hypotheses and label numbers, from `size` rows."""
+    # With no seed, the order follows `keras.utils.set_random_seed`.
+    random = np.random.default_rng(np.random.randint(2**31) if seed is None else abs(seed))
 
     def columns() -> Iterator[tuple[tf.Tensor, tf.Tensor, tuple[int, ...]]]:
         keep_freed_memory()  # TensorFlow undoes it when it meets its first Python generator.
         # Crossing from Python to TensorFlow costs the same for one row as for a thousand.
-        for chunk in chunked(rows(), 1024):
+        for chunk in chunked(shuffled(rows(), random) if shuffle else rows(), 1024):
             premises, hypotheses, labels = zip(*chunk, strict=True)
             yield as_tensor(premises), as_tensor(hypotheses), labels
 
     signature = tuple(tf.TensorSpec([None], dtype) for dtype in (tf.string, tf.string, tf.int32))
     dataset = tf.data.Dataset.from_generator(columns, output_signature=signature).unbatch()
-    if shuffle:
-        dataset = dataset.shuffle(min(size, SHUFFLE_BUFFER), seed=seed)
     # A known length gives the progress bar its ETA.
     length = tf.data.experimental.assert_cardinality(ceil(size / batch_size))
     return dataset.batch(batch_size).apply(length)

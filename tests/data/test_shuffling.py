@@ -1,0 +1,30 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keras_nli.data.batching import batch_stream
+from keras_nli.data.shuffling import shuffled
+
+
+@given(st.lists(st.tuples(st.text(st.characters()), st.integers())))
+def test_every_row_comes_back_once(rows):
+    assert sorted(map(tuple, shuffled(rows, np.random.default_rng(0)))) == sorted(rows)
+
+
+def test_every_order_is_equally_likely():
+    random = np.random.default_rng(0)
+    counts = Counter("".join(shuffled("abc", random)) for _ in range(1200))
+    assert len(counts) == 6
+    assert all(150 < count < 250 for count in counts.values())  # 200, give or take 13.
+
+
+def test_each_epoch_has_another_order_and_a_seed_repeats_them():
+    def two_epochs(seed):
+        batches = batch_stream(lambda: (("a", "b", n) for n in range(30)), 30, 30, True, seed)
+        return [next(iter(batches))[2].numpy().tolist() for _ in range(2)]
+
+    first, second = two_epochs(1)
+    assert first != second
+    assert two_epochs(1) == [first, second] != two_epochs(2)
