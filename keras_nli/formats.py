@@ -7,6 +7,7 @@ ONNX_FORMAT = 1  # The folder of an ONNX export
 RECIPE_FORMAT = 1  # Recipes, and the `config.yaml` of a run
 RUN_FORMAT = 1  # Run folders, with their artifacts and `metrics.json`
 METADATA_FORMAT = 1  # The metadata store of a run folder
+PROJECTOR_FORMAT = 1  # A folder for TensorBoard's projector
 ORIGIN_FORMAT = 1  # `assets.extra/origin.json` in a pushed version
 
 MODEL_FILE = "model.keras"  # In a run folder

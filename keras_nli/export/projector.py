@@ -17,9 +17,8 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.files import StrPath, atomic_path, write_text
-from keras_nli.formats import check_format
+from keras_nli.formats import PROJECTOR_FORMAT, check_format
 
-PROJECTOR_FORMAT = 1
 CONFIG_FILE = "projector_config.pbtxt"
 EVENTS_FILE = "events.out.tfevents.0.keras-nli-projector"
 MARK = "# keras-nli projector, format "  # Opens the config.
