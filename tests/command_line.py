@@ -6,6 +6,7 @@ imported it. `cold=True` runs the installed executable instead.
 
 import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -102,6 +103,7 @@ def _main(arguments, streams, stdin, cwd, environment):
         with suppress(BrokenPipeError), os.fdopen(writing, "w") as pipe:
             pipe.write(stdin)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(cwd)

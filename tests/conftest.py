@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -8,6 +9,7 @@ from hypothesis import settings
 
 from tests.command_line import keras_nli
 
+gc.set_threshold(100_000)  # As the command does.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

@@ -1,5 +1,6 @@
 """The entry point: subcommands, messages on standard error and exit statuses."""
 
+import gc
 import logging
 import os
 import sys
@@ -81,6 +82,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Importing TensorFlow and tracing make millions of objects, nearly all of which stay.
+    gc.set_threshold(100_000)
     if "--verbose" not in sys.argv:
         silence_tensorflow()
         warnings.simplefilter("ignore")

@@ -6,10 +6,22 @@ from pathlib import Path
 
 import pytest
 
+from keras_nli import NLIClassifier, SentenceEncoder
 from keras_nli import components as c
 from keras_nli.pipelines import run
+from keras_nli.pipelines.run_folder import claim
 
-STORED = Path(__file__).parents[1] / "stored/1"
+
+@pytest.fixture(autouse=True)
+def run_folder(tmp_path):
+    claim(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def untrained(tokenizer, tmp_path_factory):
+    file = tmp_path_factory.mktemp("untrained") / "model.keras"
+    NLIClassifier(SentenceEncoder(tokenizer, "infersent", 2, 2), hidden_units=2).save(file)
+    return file
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +41,10 @@ def evaluate(model, folder, drop=0.0, **gates):
     return done[step].verdict, done.executions[-1].cached
 
 
-@pytest.mark.filterwarnings("ignore::keras_nli.errors.InputWarning")
-def test_a_worse_classifier_passes_only_until_a_better_one_is_served(classifier_run, tmp_path):
-    worse, good = STORED / "classifier.keras", classifier_run[1]
+def test_a_worse_classifier_passes_only_until_a_better_one_is_served(
+    classifier_run, untrained, tmp_path
+):
+    worse, good = untrained, classifier_run[1]
     assert evaluate(worse, tmp_path)[0].passed
     shutil.copytree(good["export"], tmp_path / "serving/7")
     verdict, cached = evaluate(worse, tmp_path)
@@ -56,11 +69,12 @@ def test_a_served_generator_scores_as_it_did_in_keras(generator_run, tmp_path):
     assert f"majority is {major:.2%} against {major:.2%}" in verdict.reasons[0]
 
 
-@pytest.mark.filterwarnings("ignore::keras_nli.errors.InputWarning")
-def test_every_reason_is_given_and_a_version_that_cannot_be_scored_is_tried_again(tmp_path):
+def test_every_reason_is_given_and_a_version_that_cannot_be_scored_is_tried_again(
+    untrained, tmp_path
+):
     (tmp_path / "serving/1").mkdir(parents=True)
     for _ in range(2):
-        verdict, cached = evaluate(STORED / "classifier.keras", tmp_path, 1, min_accuracy=1)
+        verdict, cached = evaluate(untrained, tmp_path, 1, min_accuracy=1)
         assert (verdict.passed, cached) == (False, False)
     threshold, comparison = verdict.reasons
     assert threshold.startswith("On dev, accuracy is")

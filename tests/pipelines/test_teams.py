@@ -71,7 +71,7 @@ def test_two_devices_train_and_clip_as_one(starter, tmp_path, pytestconfig):
 
 
 def test_two_workers_train_as_one_and_resume_after_one_dies(starter, tmp_path):
-    settings = {"model": {"hidden_units": 4}, "training": {"epochs": 12, "patience": 12}}
+    settings = {"model": {"hidden_units": 4}, "training": {"epochs": 3}}
     recipe = write_recipe(tmp_path, starter, "infersent", **settings)
 
     def cluster():

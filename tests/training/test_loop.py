@@ -76,6 +76,7 @@ def test_it_trains_as_keras_does(uninterrupted):
 
 def test_ctrl_c_loses_no_step_and_changes_no_weight(uninterrupted, tmp_path, caplog):
     caplog.set_level("INFO", "keras_nli")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     for steps in (2, 4, 5):
         with pytest.raises(KeyboardInterrupt):
             fit(tmp_path, Interrupt(steps))
