@@ -22,7 +22,6 @@ from keras_nli.formats import MODEL_FILE
 from keras_nli.training.roles import training_role
 
 BUILD_SETTINGS = {"optimizer", "learning_rate", "precision", "seed"}
-SCHEDULE_SETTINGS = {"decay", "min_learning_rate", "patience"}
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +46,11 @@ class Trainer(Component[Model]):
         return []
 
     def execute(self, context: Context) -> None:
-        from keras_nli.training.callbacks import StopOnDivergence, paper_callbacks
+        from keras_nli.training.callbacks import (
+            SCHEDULE_SETTINGS,
+            StopOnDivergence,
+            paper_callbacks,
+        )
         from keras_nli.training.checkpoints import Checkpoints
         from keras_nli.training.loop import ResumableFit
 

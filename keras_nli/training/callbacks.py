@@ -8,6 +8,8 @@ import keras
 
 from keras_nli.errors import InputError
 
+SCHEDULE_SETTINGS = {"decay", "min_learning_rate", "patience"}  # Of `paper_callbacks`
+
 
 class Diverged(InputError):  # noqa: N818
     """The loss is no longer a finite number."""

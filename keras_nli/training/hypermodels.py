@@ -14,10 +14,14 @@ from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError
 from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.training.building import build_model
-from keras_nli.training.callbacks import Diverged, StopOnDivergence, paper_callbacks
+from keras_nli.training.callbacks import (
+    SCHEDULE_SETTINGS,
+    Diverged,
+    StopOnDivergence,
+    paper_callbacks,
+)
 from keras_nli.training.search_space import Dimension, Range, Space, read_dimension
 
-SCHEDULE_SETTINGS = {"decay", "min_learning_rate", "patience"}
 FIT_SETTINGS = {"batch_size", *SCHEDULE_SETTINGS}
 
 logger = logging.getLogger(__name__)
