@@ -45,7 +45,7 @@ class Pusher(Component[PushedModel]):
             raise TypeError("For gates.max_drop, give Evaluator the destination too, as `served`.")
 
     def files_read(self) -> list[Path]:
-        return []
+        return []  # The destination is written, not read.
 
     def still_holds(self, artifact: Artifact, context: Context) -> bool:
         """While what it pushed is what a server would choose."""

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from keras_nli.components.settings import Settings, with_values
-from keras_nli.errors import InputError, suggestion
+from keras_nli.errors import InputError, first_fault, suggestion
 from keras_nli.training.search_space import Dimension, Range
 
 NOT_SEARCHED = {"epochs", "seed", "device"}
@@ -29,7 +29,7 @@ def checked_space(
         try:
             return getattr(with_values(sections[section], section, {key: value}), name)
         except ValidationError as error:
-            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+            _, cause = first_fault(error)
             raise InputError(f"In tuning.space, {key} cannot be {value!r}. {cause}.") from None
 
     checked: dict[str, Dimension] = {}

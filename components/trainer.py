@@ -43,7 +43,7 @@ class Trainer(Component[Model]):
     shared_by = "TF_CONFIG"
 
     def files_read(self) -> list[Path]:
-        return []
+        return []  # A setting such as "hbmp" is no path, even beside a folder of that name.
 
     def execute(self, context: Context) -> None:
         from keras_nli.training.callbacks import (

@@ -51,7 +51,7 @@ class Tuner(Component[Hyperparameters]):
             )
 
     def files_read(self) -> list[Path]:
-        return []
+        return []  # As for `Trainer`.
 
     def still_holds(self, artifact: Artifact, context: Context) -> bool:
         """A chief always opens its search: the workers wait to hear that it is over."""

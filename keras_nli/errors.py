@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class InputError(ValueError):
@@ -22,3 +26,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 def first_line(error: BaseException) -> str:
     """Another library's reason, short enough for a message of ours."""
     return (str(error).strip() or type(error).__name__).splitlines()[0]
+
+
+def first_fault(error: "ValidationError") -> tuple[str, str]:
+    """The first field that pydantic refused, if it names one, and why."""
+    fault = error.errors()[0]
+    return str(next(iter(fault["loc"]), "")), fault["msg"].removeprefix("Value error, ")

@@ -23,7 +23,7 @@ from keras_nli.components.settings import (
 )
 from keras_nli.data.corpus import STARTER
 from keras_nli.data.options import ReadOptions
-from keras_nli.errors import InputError, suggestion
+from keras_nli.errors import InputError, first_fault, suggestion
 from keras_nli.files import StrPath
 from keras_nli.formats import RECIPE_FORMAT
 from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting, read_recipe, settings_in
@@ -126,8 +126,7 @@ def _validated(settings: dict[Key, Setting]) -> Recipe:
         try:
             sections[section] = types[section](**values)
         except ValidationError as error:
-            fault = error.errors()[0]
-            name, cause = str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
+            name, cause = first_fault(error)
             value, origin, _ = settings[section, name]
             raise InputError(f"{origin}: {section}.{name} cannot be {value!r}. {cause}.") from None
     recipe = Recipe(**sections)

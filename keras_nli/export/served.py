@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from keras_nli.decoding.hypotheses import Hypothesis
 from keras_nli.errors import InputError, first_line
+from keras_nli.export.saved_model import LABELS_FILE
 from keras_nli.inference import batches_by_length
 from keras_nli.text.words import as_tensor
 
@@ -19,7 +20,7 @@ class ServedModel:
     """Has `labels` and `classify`, or `generate`, and answers through `serving_default`."""
 
     def __init__(self, version: Path) -> None:
-        labels = version / "assets.extra" / "labels.json"
+        labels = version / LABELS_FILE
         try:
             self._model = tf.saved_model.load(str(version))  # Owns the signature's variables.
             self._signature = self._model.signatures["serving_default"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, first_fault
 
 
 class Range(BaseModel):
@@ -35,7 +35,7 @@ def read_dimension(name: str, given: object) -> Dimension:
         kind: Any = Range if isinstance(given, Mapping | Range) else Choices
         return TypeAdapter(kind).validate_python(given)
     except ValidationError as error:
-        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        _, cause = first_fault(error)
         raise InputError(
             f"{name} must be a list of choices, or a range such as {{min: 0.1, max: 0.5}}: {cause}"
         ) from None

@@ -8,6 +8,7 @@ import click
 from pydantic import ValidationError
 
 from keras_nli.data.options import ReadOptions
+from keras_nli.errors import first_fault
 
 
 def _parse_label_map(
@@ -52,9 +53,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         try:
             reading = ReadOptions(**{k: v for k, v in flags.items() if v is not None})
         except ValidationError as error:
-            fault = error.errors()[0]
-            flag = f"--{fault['loc'][0]}".replace("_", "-")
-            message = fault["msg"].removeprefix("Value error, ")
+            name, message = first_fault(error)
+            flag = f"--{name}".replace("_", "-")
             raise click.BadParameter(f"{message}.", param_hint=flag) from None
         command(*args, reading=reading, **kwargs)
 
