@@ -28,6 +28,7 @@ lint: $(INSTALLED)
 typecheck: $(INSTALLED)
 	rm -rf $(STAGED) && mkdir -p $(STAGED)
 	ln -s "$(CURDIR)"/keras_nli/* "$(CURDIR)/components" "$(CURDIR)/pipelines" $(STAGED)
+	ln -s "$(CURDIR)/saved_models/presets" $(STAGED)
 	cd $(STAGED)/.. && "$(abspath $(BIN))/mypy" --config-file "$(CURDIR)/pyproject.toml" -p keras_nli
 
 demo: $(INSTALLED)

@@ -1,4 +1,4 @@
-"""Packaging. Three top-level folders install under the one import name `keras_nli`."""
+"""Packaging. Four top-level folders install under the one import name `keras_nli`."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ PACKAGE_DIRS = {
     "keras_nli": "keras_nli",
     "keras_nli.components": "components",
     "keras_nli.pipelines": "pipelines",
+    "keras_nli.presets": "saved_models/presets",
 }
 # The tokenizer that runs without TensorFlow must have the same version of Unicode.
 ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "unicodedata2==16.0.0"]
@@ -26,7 +27,10 @@ setup(
         for name, folder in PACKAGE_DIRS.items()
         for package in [name, *(f"{name}.{child}" for child in find_packages(folder))]
     ],
-    package_data={"": ["*.json", "recipes/*.yaml", "templates/*", "py.typed"]},
+    package_data={
+        "": ["*.json", "recipes/*.yaml", "templates/*", "py.typed"],
+        "keras_nli.presets": ["*.keras", "*.md"],
+    },
     entry_points={"console_scripts": ["keras-nli = keras_nli.pipelines.cli.main:main"]},
     install_requires=[
         "click>=8.2",

@@ -6,19 +6,25 @@ from keras_nli.components.artifacts import (
     Examples,
     Hyperparameters,
     Model,
+    NewPairs,
     PushedModel,
     Statistics,
     Validation,
     Vocabulary,
 )
+from keras_nli.components.augmenter import Augmenter
 from keras_nli.components.base import Component, Context
 from keras_nli.components.evaluator import Evaluator
 from keras_nli.components.example_gen import ExampleGen
+from keras_nli.components.importer import Importer
 from keras_nli.components.infra_validator import InfraValidator
+from keras_nli.components.labeler import Labeler
 from keras_nli.components.pusher import Pusher
 from keras_nli.components.settings import (
+    AugmentationSettings,
     ClassifierSettings,
     DataSettings,
+    DistillationSettings,
     EmbeddingSettings,
     GateSettings,
     GeneratorSettings,
@@ -34,10 +40,13 @@ from keras_nli.data.options import ReadOptions
 
 __all__ = [
     "Artifact",
+    "AugmentationSettings",
+    "Augmenter",
     "ClassifierSettings",
     "Component",
     "Context",
     "DataSettings",
+    "DistillationSettings",
     "EmbeddingSettings",
     "Evaluation",
     "Evaluator",
@@ -46,8 +55,11 @@ __all__ = [
     "GateSettings",
     "GeneratorSettings",
     "Hyperparameters",
+    "Importer",
     "InfraValidator",
+    "Labeler",
     "Model",
+    "NewPairs",
     "PushedModel",
     "Pusher",
     "ReadOptions",

@@ -76,6 +76,14 @@ class Examples(Artifact):
         by_split = {"pairs": "pairs", "roles": "role"}
         return {k: {n: split[f] for n, split in self.splits.items()} for k, f in by_split.items()}
 
+    @property
+    def model_labelled(self) -> int:
+        """How many of the pairs have a teacher's label alone."""
+        return sum(split["pairs"] for split in self.splits.values() if split.get("model_labelled"))
+
+    def everything(self) -> StoredPairs:
+        return StoredPairs(tuple(self.path / split["file"] for split in self.splits.values()))
+
     def check_labels(self) -> None:
         """Finds now what would otherwise show only when a trained classifier is scored."""
         labels = self.labels
@@ -97,6 +105,21 @@ class Examples(Artifact):
         """All the splits of a role, joined."""
         chosen = (split for split in self.splits.values() if split["role"] == role)
         return StoredPairs(tuple(self.path / split["file"] for split in chosen))
+
+
+class NewPairs(Artifact):
+    """Pairs with no label, by the method that made them."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return self._json("counts.json")
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return {"pairs": self.counts}
+
+    def pairs(self, method: str) -> StoredPairs:
+        return StoredPairs((self.path / f"{method}.jsonl",))
 
 
 class Statistics(Artifact):

@@ -38,7 +38,7 @@ class Evaluator(Component[Evaluation]):
     output_type = Evaluation
 
     def files_read(self) -> Iterable[Path]:
-        from keras_nli.evaluation.ebr.wordnet import installed_wordnet
+        from keras_nli.text.wordnet import installed_wordnet
 
         folder = installed_wordnet()  # The EBR judges use it where it is installed.
         return sorted(folder.glob("data.*")) if folder else []

@@ -9,7 +9,11 @@ from keras_nli.components.settings import Settings, with_values
 from keras_nli.errors import InputError, first_fault, suggestion
 from keras_nli.training.search_space import Dimension, Range
 
-NOT_SEARCHED = {"epochs", "seed", "device"}
+FOR_THE_WINNER = {
+    *("anneal", "average_steps", "group_premises"),
+    *("contrastive_weight", "calibrate", "min_hypothesis_words"),
+}
+NOT_SEARCHED = {"epochs", "seed", "device", *FOR_THE_WINNER}
 
 
 def checked_space(

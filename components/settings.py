@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from keras_nli.architectures import ENCODERS, GENERATORS, look_up
+from keras_nli.presets import DEFAULT_GENERATOR
 from keras_nli.training.search_space import Dimension, read_dimension
 
 
@@ -42,6 +43,31 @@ class DataSettings(Settings):
     labels: tuple[str, ...] | None = None
     dev_fraction: Annotated[Rate, Field(gt=0)] = 0.1
     seed: Seed = 0
+
+
+class BaseSettings(Settings):
+    model: str | None = None
+
+
+class AugmentationSettings(Settings):
+    recombined: Count = 0
+    substituted: Count = 0
+    generated: Count = 0
+    generator: str = DEFAULT_GENERATOR
+    wordnet: str | None = None
+    seed: Seed = 0
+
+    @property
+    def pairs(self) -> int:
+        return self.recombined + self.substituted + self.generated
+
+
+class DistillationSettings(Settings):
+    teacher: str | None = None
+    unlabelled: tuple[str, ...] = ()
+    teacher_share: Share = 0.5
+    min_confidence: Rate = 0.0
+    store: str | None = None
 
 
 class VocabularySettings(Settings):
@@ -86,6 +112,12 @@ class TrainingSettings(Settings):
     min_learning_rate: Number = 1e-5
     patience: Count = 3
     clip_norm: Positive | None = None
+    anneal: bool = False
+    average_steps: Size | None = None
+    group_premises: bool = False
+    contrastive_weight: Number = 0.0
+    calibrate: bool = False
+    min_hypothesis_words: Count = 0
     seed: Seed = 0
     device: Literal["auto", "cpu", "gpu"] = "auto"
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"

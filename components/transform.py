@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from keras_nli.components.artifacts import Examples, Vocabulary
+from keras_nli.components.artifacts import Examples, Model, Vocabulary
 from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import EmbeddingSettings, VocabularySettings
 from keras_nli.files import holding_file, write_json
@@ -16,11 +16,15 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class Transform(Component[Vocabulary]):
-    """Dev and test text never reaches the vocabulary."""
+    """Dev and test text never reaches the vocabulary.
+
+    A `base_model` brings its own vocabulary and vectors, and the new words are added to them.
+    """
 
     examples: Component[Examples]
     vocabulary: VocabularySettings = field(default_factory=VocabularySettings)
     embeddings: EmbeddingSettings = field(default_factory=EmbeddingSettings)
+    base_model: Component[Model] | None = None
 
     output_type = Vocabulary
 
@@ -34,12 +38,16 @@ class Transform(Component[Vocabulary]):
 
     def execute(self, context: Context) -> None:
         from keras_nli.text.embeddings import load_embeddings
+        from keras_nli.training.fine_tuning import extended_embeddings
 
-        tokenizer, vectors = load_embeddings(
-            pairs=context[self.examples].pairs("train"),
-            **self.embeddings.model_dump(),
-            **self.vocabulary.model_dump(),
-        )
+        pairs = context[self.examples].pairs("train")
+        if self.base_model:
+            limits = self.vocabulary.model_dump(exclude={"pretrained_words"})
+            base = context[self.base_model].load()
+            tokenizer, vectors = extended_embeddings(base, pairs, **limits)
+        else:
+            settings = self.embeddings.model_dump() | self.vocabulary.model_dump()
+            tokenizer, vectors = load_embeddings(pairs=pairs, **settings)
         write_json(context.output / "tokenizer.json", tokenizer.get_config())
         np.save(context.output / "embeddings.npy", vectors)
         logger.info("%s tokens, %d dimensions", f"{len(vectors):,}", vectors.shape[1])

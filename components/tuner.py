@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from keras_nli.components.artifacts import Artifact, Examples, Hyperparameters, Vocabulary
+from keras_nli.components.artifacts import Artifact, Examples, Hyperparameters, Model, Vocabulary
 from keras_nli.components.base import Component, Context
 from keras_nli.components.search_space import NOT_SEARCHED, checked_space
 from keras_nli.components.settings import (
@@ -33,6 +33,7 @@ class Tuner(Component[Hyperparameters]):
     model: ClassifierSettings | GeneratorSettings = field(default_factory=ClassifierSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
     tuning: TuningSettings = field(default_factory=TuningSettings)
+    base_model: Component[Model] | None = None
 
     output_type = Hyperparameters
     shared_by = "KerasTuner"
@@ -73,6 +74,7 @@ class Tuner(Component[Hyperparameters]):
             {name: space[key] for name, key in keys.items()},
             embeddings=vocabulary.embeddings(),
             labels=examples.labels,
+            base_model=self.base_model and context[self.base_model].load(),
             **self.model.model_dump(),
             **self.training.model_dump(exclude=NOT_SEARCHED - {"seed"}),
         )

@@ -9,6 +9,7 @@ RUN_FORMAT = 1  # Run folders, with their artifacts and `metrics.json`
 METADATA_FORMAT = 1  # The metadata store of a run folder
 PROJECTOR_FORMAT = 1  # A folder for TensorBoard's projector
 ORIGIN_FORMAT = 1  # `assets.extra/origin.json` in a pushed version
+ANSWERS_FORMAT = 1  # The store of a teacher's answers
 
 MODEL_FILE = "model.keras"  # In a run folder
 

@@ -6,12 +6,13 @@ from typing import Any
 from keras_nli.errors import InputError
 from keras_nli.files import StrPath
 from keras_nli.formats import MODEL_FILE
+from keras_nli.presets import PRESETS, preset_file
 from keras_nli.runtime.extra import require_onnx_extra
 from keras_nli.runtime.folder import find_export
 
 
 def load(model: StrPath) -> Any:
-    """The model in a run folder, a `.keras` file or an ONNX export.
+    """A preset by its name, or the model in a run folder, a `.keras` file or an ONNX export.
 
     An export is named by its version's folder, by the folder of versions, which means the newest,
     or by one of its `.onnx` files.
@@ -30,12 +31,12 @@ def load(model: StrPath) -> Any:
 def onnx_version(model: StrPath) -> Path | None:
     """The folder of the ONNX export that `model` names, if it names one."""
     path = Path(model).expanduser()
-    return None if (path / MODEL_FILE).is_file() else find_export(path)
+    return None if preset_file(model) or (path / MODEL_FILE).is_file() else find_export(path)
 
 
 def model_file(model: StrPath) -> Path:
     """The `.keras` file that `model` names."""
-    path = Path(model).expanduser()
+    path = preset_file(model) or Path(model).expanduser()
     if path.is_dir():
         if (path / MODEL_FILE).is_file():
             return path / MODEL_FILE
@@ -43,7 +44,8 @@ def model_file(model: StrPath) -> Path:
         raise InputError(f"{path} is {kind}, with no {MODEL_FILE}. Name a finished run's folder.")
     if not path.is_file():
         raise InputError(
-            f"There is no model at '{model}'. Name a run folder, a .keras file or an ONNX export."
+            f"There is no model at '{model}'. Name a run folder, a .keras file, an ONNX export or "
+            f"a preset ({', '.join(PRESETS)})."
         )
     if path.suffix != ".keras":
         raise InputError(f"{path} is not a .keras file.")

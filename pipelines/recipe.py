@@ -11,8 +11,11 @@ from pydantic import BaseModel, ValidationError
 from keras_nli.architectures import ENCODERS, GENERATORS
 from keras_nli.components.search_space import checked_space
 from keras_nli.components.settings import (
+    AugmentationSettings,
+    BaseSettings,
     ClassifierSettings,
     DataSettings,
+    DistillationSettings,
     EmbeddingSettings,
     GateSettings,
     GeneratorSettings,
@@ -26,8 +29,13 @@ from keras_nli.data.options import ReadOptions
 from keras_nli.errors import InputError, first_fault, suggestion
 from keras_nli.files import StrPath
 from keras_nli.formats import RECIPE_FORMAT
+from keras_nli.pipelines.base_model import suit_base_model
 from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting, read_recipe, settings_in
+from keras_nli.presets import PRESETS
 
+LISTS_OF_PATHS = [("data", "sources"), ("distillation", "unlabelled")]
+MODELS = [("base", "model"), ("augmentation", "generator"), ("distillation", "teacher")]
+PATHS = [("embeddings", "source"), ("augmentation", "wordnet"), ("distillation", "store")]
 SPACE = ("tuning", "space")
 
 
@@ -35,6 +43,9 @@ class Recipe(Settings):
     format_version: int = RECIPE_FORMAT
     data: DataSettings = DataSettings()
     reading: ReadOptions = ReadOptions()
+    augmentation: AugmentationSettings = AugmentationSettings()
+    distillation: DistillationSettings = DistillationSettings()
+    base: BaseSettings = BaseSettings()
     vocabulary: VocabularySettings = VocabularySettings()
     embeddings: EmbeddingSettings = EmbeddingSettings()
     model: ClassifierSettings | GeneratorSettings = ClassifierSettings()
@@ -53,6 +64,7 @@ def load_recipe(recipe: StrPath, overrides: Mapping[str, Any] | None = None) -> 
         settings |= settings_in(tuple(key.split(".")), value, "--set", None)
     _gather_space(settings)
     _resolve_paths(settings)
+    suit_base_model(settings)
     if (sources := settings.get(("data", "sources"))) and sources.value == [STARTER]:
         _suit_starter(settings)
     return _validated(settings)
@@ -76,7 +88,8 @@ def _gather_space(settings: dict[Key, Setting]) -> None:
 
 def _suit_starter(settings: dict[Key, Setting]) -> None:
     """Trying the toolkit out should cost no download and little time. The user's values stand."""
-    quick: dict[Key, Any] = {("embeddings", "source"): "random"}
+    quick: dict[Key, Any] = {("embeddings", "source"): "random", ("distillation", "teacher"): None}
+    quick |= {("augmentation", method): 0 for method in ("recombined", "substituted", "generated")}
     if _section_types(settings.get(("model", "architecture")))["model"] is ClassifierSettings:
         quick["training", "epochs"] = 4
     for key, value in quick.items():
@@ -100,13 +113,13 @@ def _resolve_paths(settings: dict[Key, Setting]) -> None:
                 return prefix + os.path.normpath(path)
         return value
 
-    if sources := settings.get(("data", "sources")):
-        listed = sources.value if isinstance(sources.value, list | tuple) else [sources.value]
-        paths = [resolved(source, sources.folder) for source in listed]
-        settings["data", "sources"] = sources._replace(value=paths)
-    if vectors := settings.get(("embeddings", "source")):
-        path = resolved(vectors.value, vectors.folder)
-        settings["embeddings", "source"] = vectors._replace(value=path)
+    for key, setting in settings.items():
+        value, _, folder = setting
+        if key in LISTS_OF_PATHS:
+            listed = value if isinstance(value, list | tuple) else [value]
+            settings[key] = setting._replace(value=[resolved(each, folder) for each in listed])
+        elif key in PATHS or (key in MODELS and value not in PRESETS):
+            settings[key] = setting._replace(value=resolved(value, folder))
 
 
 def _validated(settings: dict[Key, Setting]) -> Recipe:

@@ -11,6 +11,7 @@ from keras_nli.evaluation.report import write_report
 from keras_nli.export.destinations import check_destination
 from keras_nli.files import StrPath, atomic_path, write_json, write_text
 from keras_nli.formats import MODEL_FILE
+from keras_nli.loading import model_file
 from keras_nli.pipelines.recipe import Recipe
 from keras_nli.pipelines.run_folder import CONFIG_FILE, METRICS_FILE, REPORT_FILE, claim
 from keras_nli.pipelines.runner import Run, running
@@ -35,6 +36,8 @@ def _run_recipe(
     recipe: Recipe, folder: StrPath, push_to: StrPath | None, cache: bool, search: bool
 ) -> Run:
     # Better to fail now than after the training.
+    if recipe.base.model:
+        model_file(recipe.base.model)
     check_applicable(recipe.gates, generator=isinstance(recipe.model, c.GeneratorSettings))
     if push_to is not None and "worker" not in (training_role(), search_role()):
         claim(folder)  # The destination may be inside it.
@@ -44,10 +47,12 @@ def _run_recipe(
         check_destination(push_to, "savedmodel")
 
     examples = c.ExampleGen(recipe.data, recipe.reading)
-    vocabulary = c.Transform(examples, recipe.vocabulary, recipe.embeddings)
-    to_train = (examples, vocabulary, recipe.model, recipe.training)
-    tuner = c.Tuner(*to_train, recipe.tuning) if search else None
-    model = c.Trainer(*to_train, tuner)
+    taught = _with_teacher(examples, recipe)
+    base = c.Importer(recipe.base.model) if recipe.base.model else None
+    vocabulary = c.Transform(taught, recipe.vocabulary, recipe.embeddings, base)
+    to_train = (taught, vocabulary, recipe.model, recipe.training)
+    tuner = c.Tuner(*to_train, recipe.tuning, base) if search else None
+    model = c.Trainer(*to_train, tuner, base)
     served = None if recipe.gates.max_drop is None else push_to
     evaluation = c.Evaluator(examples, model, recipe.gates, served)
     pusher = c.Pusher(model, evaluation, push_to, c.InfraValidator(model, examples))
@@ -59,6 +64,13 @@ def _run_recipe(
         return result
 
 
+def _with_teacher(examples: c.ExampleGen, recipe: Recipe) -> c.Component[c.Examples]:
+    new_pairs = c.Augmenter(examples, recipe.augmentation) if recipe.augmentation.pairs else None
+    if not (new_pairs or recipe.distillation.teacher or recipe.distillation.unlabelled):
+        return examples
+    return c.Labeler(examples, recipe.distillation, new_pairs, recipe.reading)
+
+
 def _with_winner(recipe: Recipe, search: c.Hyperparameters) -> Recipe:
     sections = ("model", "training")
     changed = {name: with_values(getattr(recipe, name), name, search.best) for name in sections}
@@ -67,6 +79,12 @@ def _with_winner(recipe: Recipe, search: c.Hyperparameters) -> Recipe:
 
 def _write_results(run: Run, recipe: Recipe) -> None:
     model, evaluation = run.artifact(c.Model), run.artifact(c.Evaluation)
+    notes = [run.artifact(c.PushedModel).outcome]
+    if count := run.artifact(c.Examples).model_labelled:
+        notes.append(
+            f"Besides the data below, it learned from {count:,} pairs that are model-labelled, "
+            f"by {recipe.distillation.teacher}."
+        )
     with atomic_path(run.folder / MODEL_FILE) as path:
         shutil.copyfile(model.file, path)
     write_json(run.folder / METRICS_FILE, evaluation.metrics)
@@ -78,5 +96,5 @@ def _write_results(run: Run, recipe: Recipe) -> None:
         examples=evaluation.examples,
         statistics=run.artifact(c.Statistics).description,
         history=model.history,
-        notes=[run.artifact(c.PushedModel).outcome],
+        notes=notes,
     )

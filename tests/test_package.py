@@ -10,7 +10,7 @@ import pytest
 import keras_nli
 
 ROOT = Path(__file__).parents[1]
-SOURCES = ("keras_nli", "components", "pipelines")
+SOURCES = ("keras_nli", "components", "pipelines", "saved_models/presets")
 
 
 def imports(path):
@@ -43,7 +43,7 @@ def test_the_wheel_holds_every_source_file_under_one_import_name(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     wanted = {
         ("" if path.is_relative_to(tmp_path / "keras_nli") else "keras_nli/")
-        + path.relative_to(tmp_path).as_posix()
+        + path.relative_to(tmp_path).as_posix().removeprefix("saved_models/")
         for path in tmp_path.rglob("*.*")
     }
     for name in ("setup.py", "pyproject.toml", "README.md"):

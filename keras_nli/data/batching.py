@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import compress
 from math import ceil
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -19,6 +20,8 @@ from keras_nli.text.words import as_tensor
 
 BATCHES_IN_WINDOW = 16
 LONG_PREMISE, LONG_HYPOTHESIS = 96, 64  # Tokens
+LONG_SENTENCE = 140  # Bytes
+LABEL_NUMBERS = tf.TensorSpec([None], tf.int32)
 
 
 class PairStream:
@@ -52,28 +55,33 @@ def id_batches(
 
 
 def batch_stream(
-    rows: Callable[[], Iterable[tuple[str, str, int]]],
+    rows: Callable[[], Iterable[tuple[str, str, Any]]],
     size: int,
     batch_size: int,
     shuffle: bool,
     seed: int | None,
+    *,
+    target: tf.TensorSpec = LABEL_NUMBERS,
+    group_premises: bool = False,
 ) -> tf.data.Dataset:
-    """Batches of premises, hypotheses and label numbers, from `size` rows."""
+    """Batches of premises, hypotheses and targets, from `size` rows."""
     # With no seed, the order follows `keras.utils.set_random_seed`.
     random = np.random.default_rng(np.random.randint(2**31) if seed is None else abs(seed))
 
-    def columns() -> Iterator[tuple[tf.Tensor, tf.Tensor, tuple[int, ...]]]:
+    def columns() -> Iterator[tuple[tf.Tensor, tf.Tensor, np.ndarray]]:
         keep_freed_memory()  # TensorFlow undoes it when it meets its first Python generator.
         # Crossing from Python to TensorFlow costs the same for one row as for a thousand.
-        for chunk in chunked(shuffled(rows(), random) if shuffle else rows(), 1024):
-            premises, hypotheses, labels = zip(*chunk, strict=True)
-            yield as_tensor(premises), as_tensor(hypotheses), labels
+        for chunk in chunked(shuffled(rows(), random, group_premises) if shuffle else rows(), 1024):
+            premises, hypotheses, targets = zip(*chunk, strict=True)
+            yield as_tensor(premises), as_tensor(hypotheses), np.array(targets)
 
-    signature = tuple(tf.TensorSpec([None], dtype) for dtype in (tf.string, tf.string, tf.int32))
+    signature = (tf.TensorSpec([None], tf.string), tf.TensorSpec([None], tf.string), target)
     dataset = tf.data.Dataset.from_generator(columns, output_signature=signature).unbatch()
     # A known length gives the progress bar its ETA.
     length = tf.data.experimental.assert_cardinality(ceil(size / batch_size))
-    return dataset.batch(batch_size).apply(length)
+    batches = dataset.batch(batch_size).apply(length)
+    # A batch takes as many time steps as its longest sentence has tokens.
+    return _regroup(batches, _is_long, batch_size, seed) if shuffle and group_premises else batches
 
 
 def seq2seq_batches(
@@ -90,7 +98,8 @@ def seq2seq_batches(
             return ((pair.premise, pair.hypothesis, 0) for pair in compress(pairs, chosen))
 
         batches = batch_stream(rows, int(chosen.sum()), size, shuffle, seed)
-        return _group_by_length(batches, size, seed) if shuffle else batches
+        # Padding too costs a softmax.
+        return _regroup(batches, _hypothesis_length, size, seed) if shuffle else batches
 
     is_long = (lengths[:, 0] > LONG_PREMISE) | (lengths[:, 1] > LONG_HYPOTHESIS)
     kinds = [(~is_long, batch_size), (is_long, ceil(batch_size / 32))]
@@ -104,13 +113,22 @@ def seq2seq_batches(
     return mixed.apply(tf.data.experimental.assert_cardinality(len(turns)))
 
 
-def _group_by_length(
-    batches: tf.data.Dataset, batch_size: int, seed: int | None
+def _hypothesis_length(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:
+    return tf.strings.length(hypotheses)
+
+
+def _is_long(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:
+    longer = tf.maximum(tf.strings.length(premises), tf.strings.length(hypotheses))
+    return tf.cast(longer > LONG_SENTENCE, tf.int32)
+
+
+def _regroup(
+    batches: tf.data.Dataset, key: Callable[..., tf.Tensor], batch_size: int, seed: int | None
 ) -> tf.data.Dataset:
-    """Redraws shuffled batches with hypotheses of like length: padding too costs a softmax."""
+    """Redraws shuffled batches so that each holds pairs of like `key`."""
 
     def regroup(*columns: tf.Tensor) -> tf.data.Dataset:
-        order = tf.argsort(tf.strings.length(columns[1]), stable=True)
+        order = tf.argsort(key(*columns[:2]), stable=True)
         ordered = tuple(tf.gather(column, order) for column in columns)
         return tf.data.Dataset.from_tensor_slices(ordered).batch(batch_size)
 

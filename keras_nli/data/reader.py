@@ -61,6 +61,19 @@ def read_items(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
     empty.warn(content.name, "kept {}.")
 
 
+def read_unlabelled(source: StrPath, options: ReadOptions) -> Iterator[Pair]:
+    """The pairs of two sentences, whatever a label column may say."""
+    content = Content(locate(source), options)
+    rows, skipped = content.rows(pair_roles(options)), Skipped()
+    make = PairMaker(options, labelled=False)
+    for line, pair in interpret(rows, make, content.name, options, skipped):
+        if pair and pair.premise and pair.hypothesis:
+            yield pair
+        elif pair:
+            skipped.add(EMPTY_SENTENCE, line)
+    skipped.warn(content.name)
+
+
 def read_sentences(
     source: StrPath, options: ReadOptions, column: str | None = None
 ) -> Iterator[str]:

@@ -8,16 +8,30 @@ from typing import Any
 
 import numpy as np
 
+from keras_nli.data.holdout import fingerprint
 
-def shuffled(rows: Iterable[Any], random: np.random.Generator) -> Iterator[Any]:
-    """Every order is equally likely. The rows wait on disk as JSON, and cost 8 bytes of memory."""
-    starts = array("q")
+
+def shuffled(
+    rows: Iterable[Any], random: np.random.Generator, grouped: bool = False
+) -> Iterator[Any]:
+    """Every order is equally likely. The rows wait on disk as JSON, and cost 8 bytes of memory.
+
+    `grouped` keeps rows together that have the same first item.
+    """
+    starts, groups = array("q"), array("Q")
+    salt = random.integers(2**63) if grouped else None
     with tempfile.TemporaryFile(buffering=1024) as waiting:
         end = 0
         for row in rows:
             starts.append(end)
             end += waiting.write(f"{json.dumps(row)}\n".encode())
-        random.shuffle(np.frombuffer(starts, np.int64))
-        for start in starts:
+            if grouped:
+                groups.append(fingerprint(f"{salt}:{row[0]!a}"))
+        order = np.frombuffer(starts, np.int64)
+        if grouped:
+            order = order[np.lexsort((random.random(len(order)), np.asarray(groups)))]
+        else:
+            random.shuffle(order)
+        for start in order:
             waiting.seek(start)
             yield json.loads(waiting.readline())

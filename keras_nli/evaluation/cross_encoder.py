@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from keras_nli.allocation import keep_freed_memory
 from keras_nli.data.labels import NLI_LABELS
 from keras_nli.errors import InputError
 from keras_nli.files import StrPath
@@ -36,6 +37,7 @@ class CrossEncoder:
             )
         except (OSError, ValueError) as error:
             raise InputError(f"Could not load the cross-encoder '{model}': {error}") from None
+        keep_freed_memory()
         self._columns = label_columns(network.config.id2label, str(model))
         self._network = network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
@@ -49,13 +51,16 @@ class CrossEncoder:
             raise InputError(f"Got {len(premises)} premises but {len(hypotheses)} hypotheses.")
         pairs = list(zip(premises, hypotheses, strict=True))
         # Each distinct pair runs once, beside pairs of its length so that little is padding.
-        distinct = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
+        distinct = sorted(dict.fromkeys(pairs), key=self._length)
         found: dict[tuple[str, str], NDArray[np.float32]] = {}
         starts = range(0, len(distinct), batch_size)
         for start in tqdm(starts, desc="Cross-encoder", unit="batch", leave=False, disable=None):
             batch = distinct[start : start + batch_size]
             found.update(zip(batch, self._classify_batch(batch), strict=True))
         return np.array([found[pair] for pair in pairs], np.float32).reshape(-1, len(self.labels))
+
+    def _length(self, pair: tuple[str, str]) -> int:
+        return len(self._tokenizer(*pair, truncation=True, max_length=MOST_TOKENS)["input_ids"])
 
     def _classify_batch(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
         import torch

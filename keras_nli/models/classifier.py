@@ -10,7 +10,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from keras_nli.data.batching import PairStream, batch_stream
+from keras_nli.data.batching import LABEL_NUMBERS, PairStream, batch_stream
 from keras_nli.data.labels import NLI_LABELS
 from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
@@ -20,6 +20,7 @@ from keras_nli.models.base import TextModel
 from keras_nli.models.encoder import SentenceEncoder
 from keras_nli.text.coverage import checked_lengths, coverage_warnings
 from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.training.label_objectives import accuracy, label_loss
 from keras_nli.training.optimizers import make_optimizer
 
 LEAKY_SLOPE = 0.01
@@ -73,8 +74,8 @@ class NLIClassifier(TextModel):
     def compile_defaults(self) -> dict[str, Any]:
         return {
             "optimizer": make_optimizer("adam", 5e-4),
-            "loss": "sparse_categorical_crossentropy",
-            "metrics": ["accuracy"],
+            "loss": label_loss,
+            "metrics": [accuracy],
         }
 
     def dataset(
@@ -84,30 +85,44 @@ class NLIClassifier(TextModel):
         *,
         shuffle: bool = True,
         seed: int | None = None,
+        group_premises: bool = False,
     ) -> tf.data.Dataset:
-        """Batches of token ids and label numbers for `fit` and `evaluate`.
+        """Batches of token ids and targets for `fit` and `evaluate`.
 
-        An iterable that can be read again is streamed at every epoch; an iterator is kept in
-        memory. Pairs with no label are left out, with a warning.
+        The targets are label numbers (batch,), or probabilities (batch, labels) if any pair has a
+        soft label. An iterable that can be read again is streamed at every epoch; an iterator is
+        kept in memory. Pairs with no label are left out, with a warning. `group_premises` keeps
+        the pairs of a premise together in the shuffle, and gives long pairs batches of their own.
         """
         labelled = PairStream(pairs, keep=lambda pair: pair.label is not None)
-        self._check_labels(Counter(pair.label for pair in labelled.source))
+        counts: Counter[str | None] = Counter()
+        soft_labels: set[str] = set()
+        for pair in labelled.source:
+            counts[pair.label] += 1
+            soft_labels.update(pair.soft_label or ())
+        self._check_labels(counts + Counter(soft_labels))
         size = len(checked_lengths(self.tokenizer, labelled.sentences())) // 2
         numbers = {label: number for number, label in enumerate(self.labels)}
 
-        def rows() -> Iterator[tuple[str, str, int]]:
-            return ((p.premise, p.hypothesis, numbers[p.label or ""]) for p in labelled)
+        def target(pair: Pair) -> int | list[float]:
+            if not soft_labels:
+                return numbers[pair.label or ""]
+            shares = pair.soft_label or {pair.label or "": 1.0}
+            return [float(shares.get(label, 0)) for label in self.labels]
 
-        return (
-            batch_stream(rows, size, batch_size, shuffle, seed)
-            .map(
-                lambda premises, hypotheses, labels: (
-                    {"premise": self.tokenizer(premises), "hypothesis": self.tokenizer(hypotheses)},
-                    labels,
-                )
-            )
-            .prefetch(2)
+        def rows() -> Iterator[tuple[str, str, Any]]:
+            return ((pair.premise, pair.hypothesis, target(pair)) for pair in labelled)
+
+        spec = tf.TensorSpec([None, len(self.labels)]) if soft_labels else LABEL_NUMBERS
+        batches = batch_stream(
+            rows, size, batch_size, shuffle, seed, target=spec, group_premises=group_premises
         )
+        return batches.map(
+            lambda premises, hypotheses, targets: (
+                {"premise": self.tokenizer(premises), "hypothesis": self.tokenizer(hypotheses)},
+                targets,
+            )
+        ).prefetch(2)
 
     def classify(self, premises: Iterable[str], hypotheses: Iterable[str]) -> np.ndarray:
         """(pairs, labels) probabilities, in the order of `labels`."""

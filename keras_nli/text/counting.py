@@ -1,19 +1,23 @@
 """The counting that chooses a vocabulary's words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+import tensorflow as tf
 from more_itertools import chunked
 
 from keras_nli.data.pairs import Pair
 from keras_nli.text.words import fold_case, split_words
 
 
-def count_words(pairs: Iterable[Pair]) -> Counter[str]:
+def count_words(
+    pairs: Iterable[Pair], tokenize: Callable[[list[str]], tf.RaggedTensor] | None = None
+) -> Counter[str]:
     counts: Counter[bytes] = Counter()
     sentences = (sentence for pair in pairs for sentence in (pair.premise, pair.hypothesis))
     for chunk in chunked(sentences, 10_000):
-        counts.update(fold_case(split_words(chunk)).flat_values.numpy())
+        words = tokenize(chunk) if tokenize else fold_case(split_words(chunk))
+        counts.update(words.flat_values.numpy())
     return Counter({word.decode(): count for word, count in counts.items() if _is_token(word)})
 
 

@@ -31,6 +31,21 @@ class StopOnDivergence(keras.callbacks.Callback):
         self.on_train_batch_end(self.params["steps"] - 1, {"loss": loss})
 
 
+class Anneal(keras.callbacks.Callback):
+    """Lowers the learning rate in a straight line, to reach zero after the last step."""
+
+    def __init__(self, learning_rate: float) -> None:
+        super().__init__()
+        self.learning_rate = learning_rate
+
+    def on_epoch_begin(self, epoch: int, logs: dict[str, float] | None = None) -> None:
+        self._epoch = epoch
+
+    def on_train_batch_begin(self, batch: int, logs: dict[str, float] | None = None) -> None:
+        done = (self._epoch + batch / self.params["steps"]) / self.params["epochs"]
+        self.model.optimizer.learning_rate = self.learning_rate * (1 - done)
+
+
 def paper_callbacks(
     *,
     decay: float = 0.2,

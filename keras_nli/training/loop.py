@@ -13,7 +13,8 @@ from keras_nli.errors import InputWarning
 from keras_nli.training.checkpoints import Checkpoints, Position, State
 from keras_nli.training.cluster import from_chief
 from keras_nli.training.interrupts import deferred_interrupts
-from keras_nli.training.replicas import ReplicatedStep
+from keras_nli.training.optimizers import averaged_weights
+from keras_nli.training.replicas import Forward, ReplicatedStep
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ class ResumableFit:
         schedule: Callbacks whose state follows from the epochs' scores, as `paper_callbacks`' does.
         observers: Callbacks that do not change the result.
         checkpoints: None on every worker but the chief, which sends them its state.
+        forward: Stands in for calling the model in a training step.
     """
 
     def __init__(
@@ -39,12 +41,13 @@ class ResumableFit:
         schedule: Sequence[keras.callbacks.Callback],
         observers: Sequence[keras.callbacks.Callback],
         checkpoints: Checkpoints | None,
+        forward: Forward | None = None,
     ) -> None:
         self.model, self.train, self.dev = model, train, dev
         self.schedule, self.observers, self.checkpoints = schedule, observers, checkpoints
         self.position = Position()
         self._first_epoch = train(0)
-        self._train_step = ReplicatedStep(model, self._first_epoch, training=True)
+        self._train_step = ReplicatedStep(model, self._first_epoch, True, forward)
         self._dev_step = ReplicatedStep(model, dev, training=False)
         self._variables = [*model.variables, *model.optimizer.variables]
         (self._keeper,) = (c for c in schedule if getattr(c, "restore_best_weights", False))
@@ -76,12 +79,17 @@ class ResumableFit:
         callbacks.on_epoch_begin(position.epoch)
         batches = takewhile(lambda _: not interrupts, self._batches(position.epoch))
         for batch in islice(batches, position.step, None):
+            callbacks.on_train_batch_begin(position.step)
             tallies = self._train_step(batch) + (position.tallies or 0)
             position.step, position.tallies = position.step + 1, tallies.tolist()
             callbacks.on_train_batch_end(position.step - 1, self._train_step.scores(tallies))
             if self.checkpoints and self.checkpoints.due:
                 self._save()
+        with averaged_weights(self.model):
+            self._end_epoch(callbacks, interrupts)
 
+    def _end_epoch(self, callbacks: keras.callbacks.CallbackList, interrupts: list[int]) -> None:
+        position = self.position
         dev_tallies = [self._dev_step(b) for b in takewhile(lambda _: not interrupts, self.dev)]
         if interrupts:
             return

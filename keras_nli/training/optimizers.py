@@ -1,5 +1,7 @@
-"""The optimisers of the papers' recipes."""
+"""The optimisers of the recipes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import keras
@@ -41,8 +43,29 @@ class FusedAdam(keras.optimizers.Adam):
 
 
 def make_optimizer(
-    name: Literal["adam", "sgd"], learning_rate: float, clip_norm: float | None = None
+    name: Literal["adam", "sgd"],
+    learning_rate: float,
+    clip_norm: float | None = None,
+    average_steps: int | None = None,
 ) -> keras.optimizers.Optimizer:
-    """`clip_norm` bounds the norm of all the gradients together."""
+    """`clip_norm` bounds the norm of all the gradients together.
+
+    With `average_steps`, it keeps a moving average of the weights over about that many steps.
+    """
     kind = {"adam": FusedAdam, "sgd": keras.optimizers.SGD}[name]
-    return kind(learning_rate, global_clipnorm=clip_norm)
+    average = {"use_ema": True, "ema_momentum": 1 - 1 / average_steps} if average_steps else {}
+    return kind(learning_rate, global_clipnorm=clip_norm, **average)
+
+
+@contextmanager
+def averaged_weights(model: keras.Model) -> Iterator[None]:
+    """Inside, the model has its optimiser's moving average of the weights, if that keeps one."""
+    optimizer = getattr(model.optimizer, "inner_optimizer", model.optimizer)
+    weights = model.trainable_weights if optimizer.use_ema else []
+    latest = [weight.numpy() for weight in weights]
+    optimizer.finalize_variable_values(weights)
+    try:
+        yield
+    finally:
+        for weight, value in zip(weights, latest, strict=True):
+            weight.assign(value)

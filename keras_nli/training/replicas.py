@@ -4,7 +4,7 @@
 replica's gradient by itself, and fails under `MultiWorkerMirroredStrategy`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,20 +13,31 @@ import numpy as np
 import tensorflow as tf
 
 from keras_nli.training.cluster import explaining_lost_workers
+from keras_nli.training.label_objectives import accuracy
+
+# From inputs and targets to the model's outputs, and a mean loss to add to the compiled one.
+Forward = Callable[[Any, tf.Tensor], tuple[tf.Tensor, tf.Tensor | float]]
 
 
 class ReplicatedStep:
     """Takes a whole batch on every worker. Returns its tallies, which add up over batches."""
 
-    def __init__(self, model: keras.Model, batches: tf.data.Dataset, training: bool) -> None:
+    def __init__(
+        self,
+        model: keras.Model,
+        batches: tf.data.Dataset,
+        training: bool,
+        forward: Forward | None = None,
+    ) -> None:
         strategy = model.distribute_strategy
+        forward = forward or (lambda inputs, _: (model(inputs, training=training), 0.0))
 
         def step(*batch: Any) -> tf.Tensor:
-            tallies = strategy.run(partial(_replica_step, model, training), batch)
+            tallies = strategy.run(partial(_replica_step, model, forward, training), batch)
             return strategy.reduce("SUM", tallies, axis=None)
 
         self._step = tf.function(step, input_signature=batches.element_spec, autograph=False)
-        self._of_sentences = batches.element_spec[1].shape.rank == 2
+        self._of_sentences = _are_sentences(batches.element_spec[1])
 
     def __call__(self, batch: Sequence[Any]) -> np.ndarray:
         with explaining_lost_workers():
@@ -40,7 +51,13 @@ class ReplicatedStep:
         return {"loss": loss / rows, "perplexity": float(np.exp(np.minimum(loss / count, 700)))}
 
 
-def _replica_step(model: keras.Model, training: bool, inputs: Any, targets: tf.Tensor) -> tf.Tensor:
+def _are_sentences(targets: tf.Tensor | tf.TensorSpec) -> bool:
+    return targets.shape.rank == 2 and targets.dtype.is_integer
+
+
+def _replica_step(
+    model: keras.Model, forward: Forward, training: bool, inputs: Any, targets: tf.Tensor
+) -> tf.Tensor:
     """Rows, their summed loss, and the right answers or, for a generator, the tokens."""
     replica = tf.distribute.get_replica_context()
     replicas, total = replica.num_replicas_in_sync, tf.shape(targets)[0]
@@ -51,18 +68,18 @@ def _replica_step(model: keras.Model, training: bool, inputs: Any, targets: tf.T
     inputs, targets = tf.nest.map_structure(partial(tf.gather, indices=chosen), (inputs, targets))
 
     with tf.GradientTape(watch_accessed_variables=training) as tape:
-        outputs = model(inputs, training=training)
+        outputs, extra = forward(inputs, targets)
         # Keras gives the mean over the rows, divided by the replicas.
-        loss = model.compute_loss(inputs, targets, outputs, training=training) * replicas * rows
+        loss = model.compute_loss(inputs, targets, outputs, training=training) * replicas
+        loss = (loss + extra) * rows
         objective = model.optimizer.scale_loss(loss / tf.cast(total, tf.float32))
     if training:
         _apply(model, tape.gradient(objective, model.trainable_weights))
 
-    if targets.shape.rank == 2:
+    if _are_sentences(targets):
         count = tf.math.count_nonzero(targets, dtype=tf.float32)
     else:
-        right = tf.argmax(outputs, axis=1, output_type=targets.dtype) == targets
-        count = tf.math.count_nonzero(right, dtype=tf.float32)
+        count = tf.reduce_sum(accuracy(targets, outputs))
     return tf.stack([rows, loss, count * tf.sign(rows)])
 
 

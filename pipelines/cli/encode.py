@@ -27,7 +27,7 @@ from keras_nli.pipelines.cli.reading import reading_options
     metavar="DIR",
     help="Write the vectors for TensorBoard's projector, with the labels in --label-column.",
 )
-@model_option
+@model_option()
 @reading_options
 @json_option
 def command(

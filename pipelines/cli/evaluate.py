@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("data")
-@model_option
+@model_option()
 @scoring_options
 @click.option(
     "--hypothesis-only",

@@ -15,7 +15,7 @@ from keras_nli.runtime.extra import require_onnx_extra
 
 @click.command()
 @click.argument("folder", metavar="DIR")
-@model_option
+@model_option()
 @click.option(
     "--format",
     "export_format",

@@ -18,6 +18,7 @@ from keras_nli.pipelines.cli.explaining import print_attention
 from keras_nli.pipelines.cli.models import model_option, opened
 from keras_nli.pipelines.cli.output import json_option, print_json, progress
 from keras_nli.pipelines.cli.reading import reading_options
+from keras_nli.presets import DEFAULT_GENERATOR
 
 Record = dict[str, Any]  # A hypothesis, as JSON shows it.
 
@@ -47,7 +48,7 @@ logger = logging.getLogger(__name__)
 @click.option("--temperature", type=float, help="For sampling.  [default: 1]")
 @click.option("--seed", type=int, help="For sampling.  [default: 0]")
 @click.option("--explain", is_flag=True, help="Show where in the premise each word attended.")
-@model_option
+@model_option(DEFAULT_GENERATOR)
 @reading_options
 @json_option
 def command(

@@ -1,22 +1,29 @@
 """The `--model` option."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from keras_nli.errors import InputError
-
-model_option = click.option(
-    "--model", metavar="MODEL", required=True, help="A run folder, a .keras file or an ONNX export."
-)
+from keras_nli.presets import DEFAULT_CLASSIFIER
 
 _NEEDED = {
     "classify": "a classifier",
     "encode": "a classifier or a sentence encoder",
     "generate": "a generator",
 }
+
+
+def model_option(default: str = DEFAULT_CLASSIFIER) -> Callable[[Any], Any]:
+    return click.option(
+        "--model",
+        metavar="MODEL",
+        default=default,
+        show_default=True,
+        help="A preset, a run folder, a .keras file or an ONNX export.",
+    )
 
 
 @contextmanager

@@ -19,22 +19,33 @@ from keras_nli.pipelines.run_folder import REPORT_FILE
 from keras_nli.pipelines.runner import Run
 
 REFUSED = 3
+FINE_TUNE = "fine-tune"
 
 
 def pipeline_command(pipeline: Callable[..., Run], description: str) -> click.Command:
     @click.command(
         pipeline.__name__,
-        help=f"{description}\n\nRECIPE is a built-in name or a YAML file. The same command resumes "
-        f"an interrupted run. It exits with status {REFUSED} if a gate refuses the model.",
+        help=f"{description}\n\nRECIPE is a built-in name or a YAML file; with --from, it is "
+        f"{FINE_TUNE} by default. The same command resumes an interrupted run. It exits with "
+        f"status {REFUSED} if a gate refuses the model.",
         epilog=f"\b\nBuilt-in recipes:\n{chr(10).join(built_in_names())}",
     )
-    @click.argument("recipe")
+    @click.argument("recipe", required=False)
     @click.option(
         "--data",
         metavar="DATA",
         multiple=True,
         help="A file, a corpus folder, 'starter' (synthetic) or tfds:NAME. "
         "Repeat it to join corpora.",
+    )
+    @click.option("--from", "base", metavar="MODEL", help="Start from this model's weights.")
+    @click.option(
+        "--teacher",
+        metavar="MODEL",
+        help="Learn from the soft labels of a classifier or a Hugging Face cross-encoder.",
+    )
+    @click.option(
+        "--unlabelled", metavar="FILE", multiple=True, help="More pairs, for the teacher to label."
     )
     @click.option("--out", metavar="DIR", help="The run folder.  [default: runs/RECIPE]")
     @click.option(
@@ -50,8 +61,11 @@ def pipeline_command(pipeline: Callable[..., Run], description: str) -> click.Co
     @reading_options
     @json_option
     def command(
-        recipe: str,
+        recipe: str | None,
         data: tuple[str, ...],
+        base: str | None,
+        teacher: str | None,
+        unlabelled: tuple[str, ...],
         out: str | None,
         overrides: dict[str, Any],
         push_to: str | None,
@@ -61,8 +75,15 @@ def pipeline_command(pipeline: Callable[..., Run], description: str) -> click.Co
     ) -> None:
         for name, value in reading.model_dump(exclude_unset=True).items():
             overrides[f"reading.{name}"] = value
-        if data:
-            overrides["data.sources"] = list(data)
+        flags = {
+            "data.sources": list(data),
+            "base.model": base,
+            "distillation.teacher": teacher,
+            "distillation.unlabelled": list(unlabelled),
+        }
+        overrides |= {key: value for key, value in flags.items() if value}
+        if not (recipe := recipe or (base and FINE_TUNE)):
+            raise click.UsageError("Name a RECIPE, or a model to start --from.")
         folder = out or Path("runs", Path(recipe).stem)
         run = pipeline(load_recipe(recipe, overrides), folder, push_to=push_to, cache=not no_cache)
         if not run.executions:

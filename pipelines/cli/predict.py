@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 )
 @click.option("--kaggle", metavar="X.csv", help="Write a MultiNLI submission: pairID,gold_label.")
 @click.option("--explain", is_flag=True, help="Show which words won the max-pooling in each layer.")
-@model_option
+@model_option()
 @reading_options
 @json_option
 def command(

@@ -30,7 +30,7 @@ MEASURES = {"accuracy": "accuracy", "f1": "F1", "pearson": "Pearson", "spearman"
     help="quick leaves out the inner cross-validation, and probes without a hidden layer.",
 )
 @click.option("--layers", is_flag=True, help="Also score each layer of the encoder by itself.")
-@model_option
+@model_option()
 @json_option
 def command(
     folder: str, tasks: tuple[str, ...], protocol: str, layers: bool, model: str, as_json: bool

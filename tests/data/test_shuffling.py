@@ -28,3 +28,14 @@ def test_each_epoch_has_another_order_and_a_seed_repeats_them():
     first, second = two_epochs(1)
     assert first != second
     assert two_epochs(1) == [first, second] != two_epochs(2)
+
+
+def test_grouped_rows_stay_together_in_an_order_that_the_seed_decides():
+    rows = [[f"premise {number % 20}", number] for number in range(100)]
+    first, again, other = (
+        list(shuffled(rows, np.random.default_rng(seed), grouped=True)) for seed in (0, 0, 1)
+    )
+    assert sorted(first) == sorted(rows)
+    assert [len({premise for premise, _ in first[i : i + 5]}) for i in range(0, 100, 5)] == [1] * 20
+    assert first == again
+    assert [premise for premise, _ in first] != [premise for premise, _ in other]

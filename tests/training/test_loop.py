@@ -11,8 +11,10 @@ import pytest
 import tensorflow as tf
 
 from keras_nli import InputError, InputWarning, paper_callbacks
+from keras_nli.training.callbacks import Anneal
 from keras_nli.training.checkpoints import Checkpoints, Position, State
 from keras_nli.training.loop import ResumableFit
+from keras_nli.training.optimizers import make_optimizer
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(40, 4)).astype("float32"), RANDOM.integers(0, 3, 40).astype("int32")
@@ -85,6 +87,32 @@ def test_ctrl_c_loses_no_step_and_changes_no_weight(uninterrupted, tmp_path, cap
     places = ["epoch 1, step 2", "epoch 2, step 3", "epoch 4, step 2"]
     said = [message for message in caplog.messages if message.startswith("Resuming")]
     assert said[:3] == [f"Resuming from {place}." for place in places]
+
+
+def test_annealing_and_averaging_follow_their_formulas_through_an_interruption(tmp_path):
+    class Recorder(keras.callbacks.Callback):
+        def on_train_batch_end(self, batch, logs):
+            rates.append(float(self.model.optimizer.learning_rate))
+            kernels.append(self.model.get_weights()[0])
+
+    def fit(*observers):
+        model, train, dev, _ = parts()
+        model.compile(make_optimizer("sgd", 0.6, average_steps=4), model.loss)
+        model.optimizer.build(model.trainable_variables)
+        schedule = [*paper_callbacks(decay=1, keep_best="val_loss"), Anneal(0.6)]
+        loop = ResumableFit(model, train, dev, schedule, observers, Checkpoints(tmp_path))
+        return loop.run(2), model
+
+    rates, kernels = [], []
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        fit(Recorder(), Interrupt(4))
+    history, model = fit(Recorder())
+    assert rates == pytest.approx([0.6, 0.5, 0.4, 0.3, 0.2, 0.1])
+    steps = 3 * (np.argmin(history["val_loss"]) + 1)
+    average = reduce(lambda mean, kernel: 0.75 * mean + 0.25 * kernel, kernels[:steps])
+    np.testing.assert_allclose(model.get_weights()[0], average, atol=1e-6)
+    assert np.abs(average - kernels[steps - 1]).max() > 0.01
 
 
 def state(step):

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from keras_nli.evaluation.ebr.wordnet import DERIVATION, HYPERNYM, Synset, WordNet
 from keras_nli.text.english import Word
+from keras_nli.text.wordnet import DERIVATION, HYPERNYM, Synset, WordNet
 
 Relation = Literal["same", "synonym", "derivation", "hypernym"]
 CLOSEST_FIRST = get_args(Relation)

@@ -1,8 +1,8 @@
 import pytest
 
 from keras_nli.evaluation.ebr.lexicon import Lexicon
-from keras_nli.evaluation.ebr.wordnet import WordNet, installed_wordnet
-from tests.evaluation.ebr.tiny_wordnet import write_tiny_wordnet
+from keras_nli.text.wordnet import WordNet, installed_wordnet
+from tests.text.tiny_wordnet import write_tiny_wordnet
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The little of WordNet that the judges need, read straight from its database files.
+"""The little of WordNet that the judges and augmentation need, read from its database files.
 
 NLTK's reader needs a `lexnames` file that Debian's `wordnet-base` does not have.
 """
@@ -14,6 +14,9 @@ from keras_nli.files import StrPath
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 HYPERNYM = frozenset({"@", "@i"})
+HYPONYM = frozenset({"~", "~i"})
+ANTONYM = frozenset({"!"})
+SIMILAR = frozenset({"&"})  # Between the head of a cluster of adjectives and its satellites.
 DERIVATION = frozenset({"+", "\\"})
 
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}

@@ -23,14 +23,14 @@ LICENCE = "  1 Indented lines are not entries.\n"
 WIDTH = 100
 
 
-def write_tiny_wordnet(folder):
+def write_tiny_wordnet(folder, synsets=SYNSETS):
     places = {}
     for letter in PARTS:
-        for number, (_, words, _) in enumerate(s for s in SYNSETS if s[0] == letter):
+        for number, (_, words, _) in enumerate(s for s in synsets if s[0] == letter):
             places[words[0]] = (f"{len(LICENCE) + number * WIDTH:08}", letter)
     for letter, part in PARTS.items():
         data, senses = LICENCE, {}
-        for _, words, pointers in (s for s in SYNSETS if s[0] == letter):
+        for _, words, pointers in (s for s in synsets if s[0] == letter):
             offset = places[words[0]][0]
             members = " ".join(f"{word} 0" for word in words)
             links = " ".join(f"{kind} {' '.join(places[to])} 0000" for kind, to in pointers)

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Trains the two presets in OUT. Needs the teacher extra and WordNet. The same command resumes.
+#
+#   benchmarks/presets.sh DATA OUT
+#
+# DATA holds the folders snli and multinli. VECTORS names a file of GloVe 6B 50d, if there is one.
+set -euo pipefail
+
+data=$1 out=$2
+keras-nli train reslstm-draft --data "$data/snli" --out "$out/reslstm-draft" \
+  --set embeddings.source="${VECTORS:-glove.6B.50d}"
+
+taught=(
+  --data "$data/snli" --data "$data/multinli"
+  --set augmentation.generator="$out/reslstm-draft"
+  --set distillation.store="$out/answers.sqlite"
+)
+keras-nli train hbmp-small --out "$out/hbmp-small" "${taught[@]}"
+keras-nli train reslstm-small --out "$out/reslstm-small" "${taught[@]}" --from "$out/reslstm-draft"
+
+echo "To ship one, copy its model.keras to saved_models/presets/NAME.keras, and update its card."

@@ -1,0 +1,87 @@
+"""Makes new pairs from the training text."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from keras_nli.augmentation.novelty import Novelty
+from keras_nli.components.artifacts import Examples, NewPairs
+from keras_nli.components.base import Component, Context
+from keras_nli.components.settings import AugmentationSettings
+from keras_nli.data.pairs import Pair
+from keras_nli.data.writers import write_pairs
+from keras_nli.errors import InputError, InputWarning
+from keras_nli.files import write_json
+from keras_nli.loading import load, model_file
+from keras_nli.text.wordnet import WordNet, installed_wordnet
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Augmenter(Component[NewPairs]):
+    """Dev and test text is never a source, and a pair that any split holds is not made again."""
+
+    examples: Component[Examples]
+    augmentation: AugmentationSettings
+
+    output_type = NewPairs
+
+    def files_read(self) -> list[Path]:
+        files = sorted(self._wordnet().glob("data.*")) if self.augmentation.substituted else []
+        if self.augmentation.generated:
+            files.append(model_file(self.augmentation.generator))
+        return files
+
+    def execute(self, context: Context) -> None:
+        examples = context[self.examples]
+        pairs, novelty = list(examples.pairs("train")), Novelty(examples.everything())
+        methods = {
+            "recombined": self._recombined,
+            "substituted": self._substituted,
+            "generated": self._generated,
+        }
+        counts = {}
+        for name, method in methods.items():
+            if not (wanted := getattr(self.augmentation, name)):
+                continue
+            stream = islice(filter(novelty.admits, method(pairs)), wanted)
+            shown = tqdm(stream, name, wanted, leave=False, unit="pair", disable=None)
+            counts[name] = made = write_pairs(context.output / f"{name}.jsonl", shown)
+            logger.info("%s: %s pairs", name, f"{made:,}")
+            if made < wanted:
+                message = f"The training text gives {made:,} {name} pairs, and not {wanted:,}."
+                warnings.warn(message, InputWarning, stacklevel=1)
+        write_json(context.output / "counts.json", counts)
+
+    def _recombined(self, pairs: list[Pair]) -> Iterator[Pair]:
+        from keras_nli.augmentation.recombination import recombined
+
+        return recombined(pairs, self.augmentation.seed)
+
+    def _substituted(self, pairs: list[Pair]) -> Iterator[Pair]:
+        from keras_nli.augmentation.substitution import substituted
+
+        return substituted(pairs, WordNet(self._wordnet()), self.augmentation.seed)
+
+    def _generated(self, pairs: list[Pair]) -> Iterator[Pair]:
+        from keras_nli.augmentation.generation import generated
+
+        generator = load(name := self.augmentation.generator)
+        if not hasattr(generator, "generate"):
+            kind = type(generator).__name__
+            raise InputError(f"augmentation.generator must be one, but {name} holds: {kind}.")
+        return generated(pairs, generator, self.augmentation.seed)
+
+    def _wordnet(self) -> Path:
+        if folder := self.augmentation.wordnet or installed_wordnet():
+            return Path(folder).expanduser()
+        raise InputError(
+            "augmentation.substituted needs WordNet. Install it (Debian's wordnet-base), or name "
+            "its folder in augmentation.wordnet."
+        )

@@ -1,0 +1,153 @@
+"""Has a teacher give soft labels to the training pairs, and to pairs that have no label."""
+
+import logging
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from keras_nli.augmentation.novelty import Novelty
+from keras_nli.components.artifacts import Examples, NewPairs
+from keras_nli.components.base import Component, Context
+from keras_nli.components.settings import DistillationSettings
+from keras_nli.data.options import ReadOptions
+from keras_nli.data.pairs import Pair
+from keras_nli.data.reader import read_unlabelled
+from keras_nli.data.writers import write_table
+from keras_nli.digests import digest_of, file_digest
+from keras_nli.distillation.labelling import answered, with_soft_label
+from keras_nli.distillation.store import AnswerStore
+from keras_nli.distillation.teachers import open_teacher, teacher_files
+from keras_nli.errors import InputError
+from keras_nli.files import holding_file, write_json
+
+ANSWERS_FILE = "answers.sqlite"
+STORED_FIELDS = ("premise", "hypothesis", "label", "soft_label", "model_labelled")
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Labeler(Component[Examples]):
+    """Adds a model-labelled training split for each source of new pairs. Dev and test stay.
+
+    The teacher's answers are kept pair by pair. An interrupted labelling resumes, and a run with
+    other data or settings asks only about what is new.
+    """
+
+    examples: Component[Examples]
+    distillation: DistillationSettings
+    new_pairs: Component[NewPairs] | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+    output_type = Examples
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.distillation.teacher:
+            raise InputError(
+                "Unlabelled and augmented pairs need a teacher. Name one, as in "
+                "--teacher cross-encoder/nli-MiniLM2-L6-H768."
+            )
+
+    @property
+    def _teacher(self) -> str:
+        return self.distillation.teacher or ""
+
+    def files_read(self) -> list[Path] | None:
+        files = list(map(holding_file, self.distillation.unlabelled))
+        return None if None in files else [*filter(None, files), *teacher_files(self._teacher)]
+
+    def execute(self, context: Context) -> None:
+        examples, share = context[self.examples], self.distillation.teacher_share
+        teacher, store = cache(partial(open_teacher, self._teacher)), self._store(context)
+        labels = examples.labels
+
+        def taught(name: str, pairs: Iterable[Pair], total: int | None) -> Iterator[Pair]:
+            answers = tqdm(answered(pairs, teacher, store), name, total, leave=False, mininterval=5)
+            return (with_soft_label(pair, answer, labels, share) for pair, answer in answers)
+
+        shutil.copytree(examples.path, context.output, dirs_exist_ok=True)
+        manifest = examples.splits
+        # New pairs first: a fault in a user's file should not wait for hours of labelling.
+        for name, (pairs, total) in self._unlabelled(context).items():
+            file = context.output / f"model-labelled-{len(manifest)}.jsonl"
+            manifest[f"model-labelled/{name}"] = self._new_split(
+                name, taught(name, pairs, total), file
+            )
+        for name, split in examples.splits.items():
+            if split["role"] == "train" and share:
+                pairs = taught(name, examples.split(name), split["pairs"])
+                _write(context.output / split["file"], pairs)
+                manifest[name]["teacher"] = self._teacher
+        write_json(context.output / "splits.json", manifest)
+
+    def _store(self, context: Context) -> AnswerStore:
+        files = teacher_files(self._teacher)
+        identity = digest_of(list(map(file_digest, files))) if files else self._teacher
+        kept = Path(self.distillation.store or context.run_folder / ANSWERS_FILE).expanduser()
+        return AnswerStore(
+            kept if context.may_reuse else context.workspace / ANSWERS_FILE, identity
+        )
+
+    def _unlabelled(self, context: Context) -> dict[str, tuple[Iterable[Pair], int | None]]:
+        """Each source's pairs, and their number where it is known."""
+        sources: dict[str, tuple[Iterable[Pair], int | None]] = {}
+        if self.distillation.unlabelled:
+            novelty = Novelty(context[self.examples].everything())
+            for source in self.distillation.unlabelled:
+                sources[source] = _new(source, read_unlabelled(source, self.reading), novelty), None
+        if self.new_pairs:
+            made = context[self.new_pairs]
+            sources |= {name: (made.pairs(name), count) for name, count in made.counts.items()}
+        return sources
+
+    def _new_split(self, name: str, pairs: Iterable[Pair], file: Path) -> dict[str, Any]:
+        labels: Counter[str | None] = Counter()
+        doubtful = 0
+
+        def confident() -> Iterator[Pair]:
+            nonlocal doubtful
+            for pair in pairs:
+                if max((pair.soft_label or {}).values()) < self.distillation.min_confidence:
+                    doubtful += 1
+                else:
+                    labels[pair.label] += 1
+                    yield pair
+
+        kept = _write(file, confident())
+        below = f", and {doubtful:,} left out as below min_confidence" * bool(doubtful)
+        logger.info("%s: %s model-labelled pairs%s", name, f"{kept:,}", below)
+        return {
+            "file": file.name,
+            "pairs": kept,
+            "labels": labels,
+            "source": name,
+            "role": "train",
+            "teacher": self._teacher,
+            "model_labelled": True,
+            "synthetic": name not in self.distillation.unlabelled,
+            "held_out": False,
+            "skipped": {},
+            "below_min_confidence": doubtful,
+        }
+
+
+def _new(source: str, pairs: Iterable[Pair], novelty: Novelty) -> Iterator[Pair]:
+    known = 0
+    for pair in pairs:
+        if novelty.admits(pair):
+            yield pair
+        else:
+            known += 1
+    if known:
+        logger.info("%s: left out %s pairs that the data already has", source, f"{known:,}")
+
+
+def _write(file: Path, pairs: Iterable[Pair]) -> int:
+    return write_table(file, ({name: getattr(p, name) for name in STORED_FIELDS} for p in pairs))

@@ -1,0 +1,1 @@
+"""A teacher's soft labels, for a small model to learn from."""

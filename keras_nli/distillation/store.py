@@ -1,0 +1,60 @@
+"""What teachers have answered, kept so that no pair is put to a teacher twice."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputError
+from keras_nli.formats import ANSWERS_FORMAT, check_format
+
+Answer = Mapping[str, float]  # The probability of each label.
+
+BUSY_SECONDS = 60  # Several runs may share a store.
+
+
+class AnswerStore:
+    """A SQLite file. It holds a digest of each pair, not its text."""
+
+    def __init__(self, path: Path, teacher: str) -> None:
+        self.path, self.teacher = path, teacher
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with self._transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master")]
+            if not tables:
+                database.execute(
+                    "CREATE TABLE answers (key BLOB PRIMARY KEY, answer TEXT) WITHOUT ROWID"
+                )
+                database.execute(f"PRAGMA user_version = {ANSWERS_FORMAT}")
+            elif "answers" not in tables:
+                raise InputError(f"{path} is a database, but not of a teacher's answers.")
+            else:
+                check_format(str(path), version, ANSWERS_FORMAT)
+
+    def find(self, pairs: Iterable[Pair]) -> list[Answer | None]:
+        query = "SELECT answer FROM answers WHERE key = ?"
+        with self._transaction() as database:
+            rows = [database.execute(query, [self._key(pair)]).fetchone() for pair in pairs]
+        return [row and json.loads(row[0]) for row in rows]
+
+    def add(self, pairs: Iterable[Pair], answers: Iterable[Answer]) -> None:
+        rows = zip(map(self._key, pairs), map(json.dumps, answers), strict=True)
+        with self._transaction() as database:
+            database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+
+    def _key(self, pair: Pair) -> bytes:
+        text = json.dumps([self.teacher, pair.premise, pair.hypothesis])
+        return hashlib.sha256(text.encode()).digest()[:16]
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, BUSY_SECONDS)) as database, database:
+                yield database
+        except sqlite3.Error as error:
+            raise InputError(f"Cannot use the teacher's answers in {self.path}: {error}.") from None

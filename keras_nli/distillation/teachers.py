@@ -1,0 +1,35 @@
+"""Teachers by name: one of this toolkit's classifiers, or a Hugging Face cross-encoder."""
+
+from pathlib import Path
+
+from keras_nli.errors import InputError
+from keras_nli.evaluation.classification import Classifier
+from keras_nli.evaluation.cross_encoder import CrossEncoder
+from keras_nli.files import files_in
+from keras_nli.formats import MODEL_FILE
+from keras_nli.loading import load, model_file, onnx_version
+from keras_nli.presets import preset_file
+
+
+def open_teacher(name: str) -> Classifier:
+    if not (onnx_version(name) or _is_keras(name)):
+        return CrossEncoder(name)
+    teacher = load(name)
+    if not hasattr(teacher, "classify"):
+        raise InputError(f"A teacher is a classifier, but {name} holds: {type(teacher).__name__}.")
+    return teacher
+
+
+def teacher_files(name: str) -> list[Path]:
+    """What the teacher's answers depend on. A model on the Hub is taken not to change."""
+    if version := onnx_version(name):
+        return files_in(version)
+    if _is_keras(name):
+        return [model_file(name)]
+    folder = Path(name).expanduser()
+    return sorted(filter(Path.is_file, folder.iterdir())) if folder.is_dir() else []
+
+
+def _is_keras(name: str) -> bool:
+    path = Path(name).expanduser()
+    return bool(preset_file(name)) or path.suffix == ".keras" or (path / MODEL_FILE).is_file()

@@ -1,0 +1,86 @@
+"""Carries a trained model over to new words and new labels."""
+
+from collections.abc import Iterable, Sequence
+
+import keras
+import numpy as np
+
+from keras_nli.data.pairs import Pair
+from keras_nli.errors import InputError
+from keras_nli.models import EntailmentGenerator, NLIClassifier, SentenceEncoder
+from keras_nli.text.counting import count_words, frequent_words
+from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.text.vocabulary import MAX_TOKENS, UNKNOWN
+
+Trained = NLIClassifier | SentenceEncoder | EntailmentGenerator
+
+
+def extended_embeddings(
+    base: Trained,
+    pairs: Iterable[Pair],
+    *,
+    min_count: int = 1,
+    max_size: int | None = None,
+    max_tokens: int = MAX_TOKENS,
+) -> tuple[Tokenizer, np.ndarray]:
+    """The base's tokenizer and vectors, followed by the words of `pairs` that it does not know.
+
+    A new word starts as the unknown word, so the model at first reads every sentence as before.
+    """
+    old = base.tokenizer
+    words = frequent_words(count_words(pairs, old.tokenize), min_count, max_size)
+    known = set(old.vocabulary)
+    tokens = [*old.vocabulary, *(word for word in words if word not in known)]
+    tokenizer = Tokenizer(tokens, wordpiece=old.wordpiece, max_tokens=max_tokens)
+    embedding = (base.encoder if isinstance(base, NLIClassifier) else base).embedding
+    return tokenizer, embedding.get_weights()[0][_old_ids(tokenizer, old)]
+
+
+def take_weights(model: NLIClassifier | EntailmentGenerator, base: Trained) -> None:
+    """All but the embeddings. An output keeps its weights if `base` has that label or word."""
+    if isinstance(model, EntailmentGenerator) != isinstance(base, EntailmentGenerator):
+        raise InputError("A generator and a classifier cannot start from each other.")
+    if isinstance(model, EntailmentGenerator):
+        _take_generator(model, base)
+        return
+    encoder = base.encoder if isinstance(base, NLIClassifier) else base
+    _copy(model.encoder.hierarchy.weights, encoder.hierarchy.weights)
+    if isinstance(base, NLIClassifier):
+        _take_head(model, base)
+
+
+def _take_head(model: NLIClassifier, base: NLIClassifier) -> None:
+    output, old_output = (each.head.get_layer("probabilities") for each in (model, base))
+    _copy(_all_but(model.head, output), _all_but(base.head, old_output))
+    weights = output.get_weights()  # (hidden_units, labels) and (labels,)
+    for new, old in zip(weights, old_output.get_weights(), strict=True):
+        for label in set(model.labels) & set(base.labels):
+            new[..., model.labels.index(label)] = old[..., base.labels.index(label)]
+    output.set_weights(weights)
+
+
+def _take_generator(model: EntailmentGenerator, base: EntailmentGenerator) -> None:
+    output, old_output = (each.readout.get_layer("logits") for each in (model, base))
+    _copy(_all_but(model, model.embedding, output), _all_but(base, base.embedding, old_output))
+    ids = _old_ids(model.tokenizer, base.tokenizer)
+    kernel, bias = (weight[..., ids] for weight in old_output.get_weights())
+    # The new words share the probability that the unknown word had.
+    bias[ids == UNKNOWN] -= np.log(np.count_nonzero(ids == UNKNOWN))
+    output.set_weights([kernel, bias])
+
+
+def _old_ids(tokenizer: Tokenizer, old: Tokenizer) -> np.ndarray:
+    ids = {token: number for number, token in enumerate(old.vocabulary)}
+    return np.array([ids.get(token, UNKNOWN) for token in tokenizer.vocabulary])
+
+
+def _all_but(model: keras.Model, *layers: keras.Layer) -> list[keras.Variable]:
+    left_out = {id(weight) for layer in layers for weight in layer.weights}
+    return [weight for weight in model.weights if id(weight) not in left_out]
+
+
+def _copy(targets: Sequence[keras.Variable], sources: Sequence[keras.Variable]) -> None:
+    if [weight.shape for weight in targets] != [weight.shape for weight in sources]:
+        raise InputError("The model's architecture or sizes differ from its base model's.")
+    for target, source in zip(targets, sources, strict=True):
+        target.assign(source.numpy())

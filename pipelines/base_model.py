@@ -1,0 +1,46 @@
+"""Fits a recipe to the model that it starts from."""
+
+import warnings
+from typing import Any
+
+from keras_nli.architectures import ENCODERS, GENERATORS
+from keras_nli.errors import InputError, InputWarning
+from keras_nli.loading import model_file
+from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting
+from keras_nli.stored_config import read_config
+
+SHAPE = ("architecture", "units", "hidden_units", "copy_words")
+
+
+def suit_base_model(settings: dict[Key, Setting]) -> None:
+    """The base model decides the shape and the vectors, whatever the recipe says."""
+    base = settings.get(("base", "model"))
+    if not (base and base.value and isinstance(base.value, str)):
+        return
+    try:
+        file = model_file(base.value)
+    except InputError:
+        return  # A finished run's config outlives its base model. A new run reports the fault.
+    stored = read_config(file)
+    stored = stored.get("encoder", {}).get("config", {}) | stored
+    _check_kind(settings.get(("model", "architecture")), stored["architecture"], base.value)
+
+    fixed: dict[Key, Any] = {("model", name): stored[name] for name in SHAPE if name in stored}
+    fixed["embeddings", "source"] = "random"  # Nothing is read or downloaded.
+    fixed["embeddings", "dim"] = stored["embedding_dim"]
+    for key, value in fixed.items():
+        given = settings.get(key)
+        if given and given.folder != BUILT_IN and given.value not in (value, None):
+            message = f"{given.origin}: {'.'.join(key)} is ignored. {base.value} decides it."
+            warnings.warn(message, InputWarning, stacklevel=1)
+        settings[key] = base._replace(value=value)
+    if "dropout" in stored:
+        settings.setdefault(("model", "dropout"), base._replace(value=stored["dropout"]))
+
+
+def _check_kind(given: Setting | None, architecture: str, base: str) -> None:
+    kind, others = (
+        ("generator", ENCODERS) if architecture in GENERATORS else ("classifier", GENERATORS)
+    )
+    if given and str(given.value) in others:
+        raise InputError(f"{base} is a {kind}, so {given.value} cannot start from it.")

@@ -1,0 +1,27 @@
+# The preset of this name. It needs the teacher extra and WordNet; see benchmarks/presets.sh.
+format_version: 1
+augmentation:
+  recombined: 40000
+  substituted: 22000
+  generated: 10000
+distillation:
+  teacher: cross-encoder/nli-MiniLM2-L6-H768
+  teacher_share: 0.0  # All of the teacher's time goes to new pairs.
+embeddings:
+  source: sentence-transformers/all-MiniLM-L6-v2
+  dim: 208  # The table is most of the file.
+model:
+  architecture: hbmp
+  units: 128
+  hidden_units: 256
+  dropout: 0.1
+  train_embeddings: false
+training:
+  epochs: 5
+  batch_size: 192
+  learning_rate: 3.0e-3
+  anneal: true
+  group_premises: true
+  contrastive_weight: 0.1
+  calibrate: true
+  seed: 0

@@ -1,0 +1,14 @@
+"""The trained models that come with the package. Each has its model card beside it."""
+
+from pathlib import Path
+
+from keras_nli.files import StrPath
+
+DEFAULT_CLASSIFIER = "hbmp-small"
+DEFAULT_GENERATOR = "reslstm-small"
+PRESETS = (DEFAULT_CLASSIFIER, DEFAULT_GENERATOR)
+
+
+def preset_file(name: StrPath) -> Path | None:
+    """A preset's `.keras` file. A folder of the same name is `./hbmp-small`, or a `Path`."""
+    return Path(__file__).with_name(f"{name}.keras") if name in PRESETS else None

@@ -1,0 +1,114 @@
+from itertools import islice
+
+import pytest
+
+from keras_nli import Pair
+from keras_nli.augmentation.generation import generated
+from keras_nli.augmentation.novelty import Novelty
+from keras_nli.augmentation.recombination import recombined
+from keras_nli.augmentation.related_words import RelatedWords
+from keras_nli.augmentation.substitution import substituted
+from keras_nli.text.wordnet import WordNet
+from tests.text.tiny_wordnet import write_tiny_wordnet
+
+SYNSETS = [
+    ("n", ["animal"], [("~", "mammal")]),
+    ("n", ["mammal"], [("@", "animal"), ("~", "dog"), ("~", "otter")]),
+    ("n", ["dog", "hound"], [("@", "mammal")]),
+    ("n", ["otter"], [("@", "mammal")]),
+    ("a", ["wet"], [("!", "dry")]),
+    ("a", ["dry"], [("!", "wet")]),
+    ("a", ["coloured"], [("&", "red"), ("&", "blue")]),
+    ("a", ["red"], [("&", "coloured")]),
+    ("a", ["blue"], [("&", "coloured")]),
+]
+
+
+@pytest.fixture(scope="module")
+def wordnet(tmp_path_factory):
+    return WordNet(write_tiny_wordnet(tmp_path_factory.mktemp("wordnet"), SYNSETS))
+
+
+@pytest.mark.parametrize(
+    ("word", "relation", "wanted"),
+    [
+        ("dog", "synonym", ["hound"]),
+        ("dog", "sibling", ["otter"]),
+        ("dogs", "sibling", ["otters"]),
+        ("dogs", "synonym", []),  # The corpus lacks "hounds".
+        ("dog", "hypernym", ["animal", "mammal"]),
+        ("mammal", "hyponym", ["dog", "hound", "otter"]),
+        ("wet", "antonym", ["dry"]),
+        ("red", "sibling", ["blue"]),
+        ("spoon", "synonym", []),
+    ],
+)
+def test_related_words_come_from_the_corpus_and_keep_the_inflection(
+    wordnet, word, relation, wanted
+):
+    corpus = "animal mammal dog dogs hound otter otters wet dry red blue spoon"
+    assert RelatedWords(wordnet, corpus.split()).of(word, relation) == wanted
+
+
+def test_a_substitute_fits_its_neighbours_its_article_and_its_capital(wordnet):
+    pairs = [
+        Pair("A dog swims.", "Otters swim.", "neutral"),
+        Pair("An otter swims fast.", "Dogs swim far.", "neutral"),
+        Pair("The hound sleeps.", "It sleeps.", "neutral"),  # Never seen in a dog's place.
+    ]
+    found = {(p.premise, p.hypothesis) for s in range(5) for p in substituted(pairs, wordnet, s)}
+    assert found == {
+        ("A dog swims.", "An otter swims."),
+        ("An otter swims fast.", "A dog swims fast."),
+        ("Otters swim.", "Dogs swim."),
+        ("Dogs swim far.", "Otters swim far."),
+    }
+
+
+def test_recombining_borrows_like_hypotheses_turns_pairs_round_and_pairs_siblings():
+    pairs = [
+        Pair("A red kite flies.", "A kite is up.", "entailment"),
+        Pair("A red kite flies.", "It rains.", "neutral"),
+        Pair("Two cooks stir soup.", "The red kite falls.", "neutral"),
+    ]
+    found = {(p.premise, p.hypothesis) for seed in range(30) for p in recombined(pairs, seed)}
+    assert found == {
+        ("A red kite flies.", "The red kite falls."),
+        *((pair.hypothesis, pair.premise) for pair in pairs),
+        ("A kite is up.", "It rains."),
+        ("It rains.", "A kite is up."),
+    }
+
+
+def test_a_stream_follows_its_seed(starter):
+    def first(seed):
+        return list(islice(recombined(starter["train"][:300], seed), 30))
+
+    assert first(0) == first(0) != first(1)
+    assert {pair.label for pair in first(0)} == {None}
+
+
+def test_text_with_no_words_gives_no_error(wordnet):
+    pairs = [Pair("?", "!", "neutral")]
+    assert set(recombined(pairs, 0)) <= {Pair("!", "?")}
+    assert not list(substituted(pairs, wordnet, 0))
+
+
+def test_generated_hypotheses_say_enough_about_premises_that_the_generator_knows(
+    generator, starter
+):
+    pairs = [*starter["train"][:60], Pair("Quarterly revenue exceeded forecasts.", "It did.")]
+    found = list(generated(pairs, generator, 0))
+    assert found
+    assert {pair.premise for pair in found} <= {pair.premise for pair in pairs[:-1]}
+    assert min(len(pair.hypothesis.split()) for pair in found) >= 6
+
+
+def test_a_pair_is_new_once_whatever_its_spelling():
+    novelty = Novelty([Pair("A dog runs.", "It moves.", "entailment")])
+    offered = [
+        ("a dog  runs", "IT MOVES!"),
+        ("It moves.", "A dog runs."),
+        ("it moves", "a dog runs"),
+    ]
+    assert [novelty.admits(Pair(*texts)) for texts in offered] == [False, True, False]

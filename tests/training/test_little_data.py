@@ -1,0 +1,108 @@
+"""Fine-tuning, soft labels, the contrastive loss and calibration."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from scipy.special import log_softmax, softmax, xlogy
+
+from keras_nli import InputError, Pair
+from keras_nli.text.vocabulary import UNKNOWN
+from keras_nli.training.building import build_model
+from keras_nli.training.fine_tuning import extended_embeddings
+from keras_nli.training.pair_forward import PairForward, contrastive_loss
+from keras_nli.training.temperature import calibrate
+
+NEW = [Pair("A zebra is playing a banjo.", "A zebra is making music.", "entailment")]
+
+
+def continued(base, **arguments):
+    tokenizer, vectors = extended_embeddings(base, NEW)
+    settings = {"optimizer": "sgd", "learning_rate": 0.1, "embeddings": vectors}
+    return build_model(tokenizer, base_model=base, **settings | arguments)
+
+
+def classify(model, pairs):
+    return model.classify([pair.premise for pair in pairs], [pair.hypothesis for pair in pairs])
+
+
+def test_a_classifier_starts_with_its_bases_odds_for_the_labels_that_it_keeps(classifier, starter):
+    labels = ("contradiction", "unrelated", "entailment")
+    model = continued(classifier, architecture="hbmp", units=16, hidden_units=32, labels=labels)
+    old, new = classifier.tokenizer.vocabulary, model.tokenizer.vocabulary
+    assert (new[: len(old)], {"zebra", "banjo"} & set(new[len(old) :])) == (old, {"zebra", "banjo"})
+    before, after = (np.log(classify(m, NEW + starter["dev"][:20])) for m in (classifier, model))
+    np.testing.assert_allclose(after[:, 2] - after[:, 0], before[:, 0] - before[:, 2], atol=1e-3)
+
+
+def test_a_generators_new_words_share_what_the_unknown_word_had(generator, starter):
+    model = continued(generator, architecture="reslstm", units=48, copy_words=True)
+    ((inputs, _),) = generator.dataset(starter["dev"][:20], shuffle=False)
+    before, after = (softmax(each(inputs), axis=-1) for each in (generator, model))
+    old, new = (each.tokenizer.vocabulary_size for each in (generator, model))
+    after[..., UNKNOWN] += after[..., old:new].sum(axis=-1)
+    assert new > old
+    np.testing.assert_allclose(after[..., :old], before[..., :old], rtol=1e-3, atol=1e-12)
+
+
+def test_a_base_of_another_shape_or_kind_is_refused(classifier, generator):
+    with pytest.raises(InputError, match="sizes differ"):
+        continued(classifier, architecture="infersent", units=2)
+    with pytest.raises(InputError, match="cannot start from each other"):
+        continued(generator, architecture="infersent", units=2)
+
+
+def test_soft_and_hard_labels_are_scored_by_their_cross_entropy(classifier):
+    soft = {"contradiction": 0.75, "entailment": 0.25}
+    pairs = [
+        Pair("A man is sleeping.", "A man is playing a violin.", "contradiction", soft_label=soft),
+        Pair("A man is sleeping.", "A person is sleeping.", "neutral"),
+    ]
+    model = classifier.clone()
+    model.compile()
+    found = model.evaluate(model.dataset(pairs), return_dict=True, verbose=0)
+    probabilities = classify(classifier, pairs)
+    loss = -xlogy([[0.25, 0, 0.75], [0, 1, 0]], probabilities).sum() / 2
+    accuracy = np.mean(probabilities.argmax(axis=1) == [2, 1])
+    assert found == pytest.approx({"loss": loss, "accuracy": accuracy}, rel=1e-3)
+    with pytest.raises(InputError, match="labels that the model lacks"):
+        model.dataset([Pair("a", "b", "neutral", soft_label={"maybe": 1.0})])
+
+
+def test_grouping_loses_no_pair_and_keeps_long_ones_apart(classifier):
+    pairs = [Pair("a man " * (1 + 40 * (n % 4 == 0)), "a " * n, "neutral") for n in range(1, 17)]
+    batches = [x for x, _ in classifier.dataset(pairs, 4, seed=0, group_premises=True)]
+    assert sorted(batch["premise"].shape[1] for batch in batches) == [2, 2, 2, 82]
+    lengths = np.concatenate([np.count_nonzero(batch["hypothesis"], axis=1) for batch in batches])
+    assert sorted(lengths) == list(range(1, 17))
+
+
+def test_encoding_each_sentence_once_changes_no_probability(classifier, starter):
+    pairs, model = starter["dev"][:6] * 2, classifier.clone()
+    for layer in ("dropout_1", "dropout_2"):
+        model.head.get_layer(layer).rate = 0
+    (batch,) = model.dataset(pairs, shuffle=False)
+    probabilities, extra = PairForward(model)(*batch)
+    np.testing.assert_allclose(probabilities, classify(classifier, pairs), atol=1e-5)
+    assert extra == 0
+
+
+def test_the_contrastive_loss_is_as_worked_out_row_by_row():
+    u, v = np.random.default_rng(0).normal(size=(2, 4, 5)).astype("float32")
+    entailed, premises = np.float32([1, 0.8, 0, 0.1]), [7, 7, 7, 3]
+    cosines = u @ v.T / np.outer(*(np.linalg.norm(side, axis=1) for side in (u, v)))
+    rivals = {0: [0, 2, 3], 1: [1, 2, 3], 3: [3, 0, 1, 2]}  # The right answer is first.
+    wanted = sum(-entailed[i] * log_softmax(20 * cosines[i, js])[0] for i, js in rivals.items()) / 4
+    found = contrastive_loss(*map(tf.constant, (u, v, entailed, premises)))
+    assert float(found) == pytest.approx(wanted, rel=1e-4)
+
+
+def test_calibration_finds_the_temperature_that_the_labels_were_drawn_at(classifier, starter):
+    pairs, model = starter["dev"][:100] * 60, classifier.clone()
+    wanted = classify(model, pairs).astype(float) ** (1 / 2.5)
+    wanted /= wanted.sum(axis=1, keepdims=True)
+    drawn = np.random.default_rng(0).multinomial(1, wanted).argmax(axis=1)
+    noisy = [
+        Pair(p.premise, p.hypothesis, model.labels[i]) for p, i in zip(pairs, drawn, strict=True)
+    ]
+    assert calibrate(model, noisy) == pytest.approx(2.5, rel=0.06)
+    np.testing.assert_allclose(classify(model, pairs), wanted, atol=0.02)
