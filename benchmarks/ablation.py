@@ -1,12 +1,13 @@
-"""What each technique of `hbmp-small` adds on dev, with a narrow model and a share of the data.
+"""What each technique adds on dev, to a narrow `hbmp-small` with a share of its data.
 
-python benchmarks/ablation.py corpora runs/hbmp-small runs/ablation
+python benchmarks/ablation.py corpora OUT    # OUT as given to presets.sh, whose answers it reuses
 """
 
 import csv
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,60 +18,69 @@ import numpy as np
 import keras_nli
 from keras_nli import Pair, pipelines
 from keras_nli import components as c
-from keras_nli.components.labeler import STORED_FIELDS
-from keras_nli.data.writers import write_table
-from keras_nli.files import files_in, write_json
+from keras_nli.augmentation.substitution import substituted
+from keras_nli.components.labeler import write_taught
+from keras_nli.data.labels import NLI_LABELS
+from keras_nli.distillation.labelling import answered, with_soft_label
+from keras_nli.distillation.store import AnswerStore
+from keras_nli.evaluation.cross_encoder import DEFAULT_MODEL, CrossEncoder
+from keras_nli.files import write_json
+from keras_nli.text.wordnet import WordNet, installed_wordnet
 
-SMALL = {
+SHARE = 0.3
+START = {
     "model.units": 48,
     "model.hidden_units": 128,
     "training.epochs": 1,
     "training.batch_size": 128,
-}
-PLAIN = {
     "embeddings.source": "google-bert/bert-base-uncased",
     "training.anneal": False,
     "training.contrastive_weight": 0,
     "training.calibrate": False,
 }
-# Each row keeps the changes above it. A list names model-labelled splits to add.
-ROWS: dict[str, dict[str, Any] | list[str]] = {
+# Each row keeps the changes above it. "add" names a training split.
+ROWS: dict[str, dict[str, Any]] = {
     "BERT's table": {},
     "MiniLM's table": {"embeddings.source": "sentence-transformers/all-MiniLM-L6-v2"},
-    "Annealing": {"training.anneal": True},
-    "Contrastive loss": {"training.contrastive_weight": 0.1},
-    "Recombined pairs": ["recombined"],
-    "Substitutions": ["substituted"],
-    "Generated hypotheses": ["generated"],
+    "Weight averaging": {"training.average_steps": 30},
+    "Annealing instead": {"training.average_steps": None, "training.anneal": True},
+    "Contrastive loss": {"training.contrastive_weight": 0.05},
+    "Recombined pairs": {"add": "model-labelled/recombined"},
+    "Substitutions": {"add": "model-labelled/substituted"},
+    "Generated hypotheses": {"add": "model-labelled/generated"},
+    "SciTail": {"add": "scitail"},
 }
 
 
 @dataclass(frozen=True, eq=False)
-class Share(c.Component[c.Examples]):
-    """The first part of each training split of a `Labeler`'s artifact."""
+class Selection(c.Component[c.Examples]):
+    """The named splits. Those that people labelled are cut to their first share."""
 
-    folder: Path
-    share: float
-    model_labelled: tuple[str, ...]
+    examples: c.Component[c.Examples]
+    scitail: c.Component[c.Examples]
+    names: tuple[str, ...]
 
     output_type = c.Examples
 
     def files_read(self) -> list[Path]:
-        return files_in(self.folder)
+        return []
 
     def execute(self, context: c.Context) -> None:
-        examples, manifest = c.Examples(self.folder), {}
-        for name, split in examples.splits.items():
-            if split.get("model_labelled") and split["source"] not in self.model_labelled:
-                continue
-            pairs = islice(examples.split(name), round(self.share * split["pairs"]))
-            rows = ({field: getattr(pair, field) for field in STORED_FIELDS} for pair in pairs)
-            manifest[name] = split | {"pairs": write_table(context.output / split["file"], rows)}
+        manifest = {}
+        for number, name in enumerate(self.names):
+            source, key = (self.scitail, "train") if name == "scitail" else (self.examples, name)
+            split, file = context[source].splits[key], f"{number}.jsonl"
+            size = round(split["pairs"] * (1 if split.get("model_labelled") else SHARE))
+            write_taught(context.output / file, islice(context[source].split(key), size))
+            manifest[name] = split | {"file": file, "pairs": size}
         write_json(context.output / "splits.json", manifest)
 
 
-def accuracy(model: Any, pairs: Iterable[Pair]) -> float:
-    return round(100 * keras_nli.evaluate(model, pairs)["accuracy"], 1)
+def changed_words(dev: Iterable[Pair], store: Path) -> list[Pair]:
+    """Substitutions in dev sentences, model-labelled: a dev set for knowledge of words."""
+    pairs = islice(substituted(list(dev), WordNet(installed_wordnet() or ""), seed=0), 1000)
+    answers = answered(pairs, cache(CrossEncoder), AnswerStore(store, DEFAULT_MODEL))
+    return [with_soft_label(pair, answer, NLI_LABELS, 0) for pair, answer in answers]
 
 
 def relatedness(model: Any, file: Path) -> float:
@@ -79,36 +89,42 @@ def relatedness(model: Any, file: Path) -> float:
         rows = list(csv.DictReader(lines, delimiter="\t"))
     u, v = (model.encode([row[f"sentence_{side}"] for row in rows]) for side in "AB")
     cosines = (u * v).sum(axis=1) / np.linalg.norm(u, axis=1) / np.linalg.norm(v, axis=1)
-    return round(np.corrcoef(cosines, [float(row["relatedness_score"]) for row in rows])[0, 1], 3)
+    return np.corrcoef(cosines, [float(row["relatedness_score"]) for row in rows])[0, 1]
 
 
 @click.command()
 @click.argument("corpora", type=Path)
-@click.argument("preset_run", type=Path)
 @click.argument("out", type=Path)
-@click.option("--share", default=0.3, show_default=True)
-def main(corpora: Path, preset_run: Path, out: Path, share: float) -> None:
-    """Train a model for each row, on the pairs that PRESET_RUN had labelled."""
-    labelled = c.Examples(
-        max(preset_run.glob("artifacts/Labeler/[0-9]*"), key=lambda p: int(p.name))
-    )
-    dev = [name for name, split in labelled.splits.items() if split["role"] == "dev"]
-    settings, added = SMALL | PLAIN, ()
-    for row, change in ROWS.items():
-        if isinstance(change, list):
-            added += tuple(change)
-        else:
-            settings |= change
+def main(corpora: Path, out: Path) -> None:
+    """Train and score a model for each row. The same command resumes."""
+    whole = pipelines.load_recipe("hbmp-small").augmentation
+    methods = ("recombined", "substituted", "generated")
+    settings = START | {f"augmentation.{m}": round(SHARE * getattr(whole, m)) for m in methods}
+    settings |= {
+        "data.sources": [corpora / "snli", corpora / "multinli"],
+        "augmentation.generator": out / "reslstm-draft",
+        "distillation.store": out / "answers.sqlite",
+    }
+    recipe = pipelines.load_recipe("hbmp-small", settings)
+    examples = c.ExampleGen(recipe.data)
+    taught = c.Labeler(examples, recipe.distillation, c.Augmenter(examples, recipe.augmentation))
+    scitail = c.ExampleGen(c.DataSettings(sources=(str(corpora / "scitail"),)))
+    stored = pipelines.run([examples], out / "ablation")[examples]
+    dev = {name: list(stored.split(name)) for name in ("snli/dev", "multinli/dev_matched")}
+    names = ("snli/train", "multinli/train", *dev)
+    dev["changed words"] = changed_words(dev["snli/dev"], out / "answers.sqlite")
+
+    for row, changes in ROWS.items():
+        settings |= changes
+        names += (settings.pop("add"),) if "add" in settings else ()
         recipe = pipelines.load_recipe("hbmp-small", settings)
-        examples = Share(labelled.path, share, added)
-        vocabulary = c.Transform(examples, recipe.vocabulary, recipe.embeddings)
-        trainer = c.Trainer(examples, vocabulary, recipe.model, recipe.training)
-        model = pipelines.run([trainer], out)[trainer].load()
-        scores = {name: accuracy(model, labelled.split(name)) for name in dev}
-        scores["SICK trial"] = relatedness(
-            model, corpora / "senteval/downstream/SICK/SICK_trial.txt"
-        )
-        click.echo(f"{row}: {json.dumps(scores)}")
+        chosen = Selection(taught, scitail, names)
+        vocabulary = c.Transform(chosen, recipe.vocabulary, recipe.embeddings)
+        trainer = c.Trainer(chosen, vocabulary, recipe.model, recipe.training)
+        model = pipelines.run([trainer], out / "ablation")[trainer].load()
+        scores = {name: keras_nli.evaluate(model, pairs)["accuracy"] for name, pairs in dev.items()}
+        scores["SICK"] = relatedness(model, corpora / "senteval/downstream/SICK/SICK_trial.txt")
+        click.echo(f"{row}: {json.dumps({name: round(s, 3) for name, s in scores.items()})}")
 
 
 if __name__ == "__main__":

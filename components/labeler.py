@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from keras_nli.augmentation.novelty import Novelty
 from keras_nli.components.artifacts import Examples, NewPairs
 from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import DistillationSettings
+from keras_nli.data.holdout import sentence_key
 from keras_nli.data.options import ReadOptions
 from keras_nli.data.pairs import Pair
 from keras_nli.data.reader import read_unlabelled
@@ -54,6 +55,11 @@ class Labeler(Component[Examples]):
                 "Unlabelled and augmented pairs need a teacher. Name one, as in "
                 "--teacher cross-encoder/nli-MiniLM2-L6-H768."
             )
+        if not (self.distillation.teacher_share or self.distillation.unlabelled or self.new_pairs):
+            raise InputError(
+                "The teacher has nothing to label. Add --unlabelled pairs or augmentation, or for "
+                "a classifier raise distillation.teacher_share."
+            )
 
     @property
     def _teacher(self) -> str:
@@ -83,25 +89,23 @@ class Labeler(Component[Examples]):
         for name, split in examples.splits.items():
             if split["role"] == "train" and share:
                 pairs = taught(name, examples.split(name), split["pairs"])
-                _write(context.output / split["file"], pairs)
+                write_taught(context.output / split["file"], pairs)
                 manifest[name]["teacher"] = self._teacher
         write_json(context.output / "splits.json", manifest)
 
     def _store(self, context: Context) -> AnswerStore:
         files = teacher_files(self._teacher)
         identity = digest_of(list(map(file_digest, files))) if files else self._teacher
-        kept = Path(self.distillation.store or context.run_folder / ANSWERS_FILE).expanduser()
-        return AnswerStore(
-            kept if context.may_reuse else context.workspace / ANSWERS_FILE, identity
-        )
+        own = (context.run_folder if context.may_reuse else context.workspace) / ANSWERS_FILE
+        return AnswerStore(Path(self.distillation.store or own).expanduser(), identity)
 
     def _unlabelled(self, context: Context) -> dict[str, tuple[Iterable[Pair], int | None]]:
         """Each source's pairs, and their number where it is known."""
         sources: dict[str, tuple[Iterable[Pair], int | None]] = {}
         if self.distillation.unlabelled:
-            novelty = Novelty(context[self.examples].everything())
+            is_new = _newness(context[self.examples])
             for source in self.distillation.unlabelled:
-                sources[source] = _new(source, read_unlabelled(source, self.reading), novelty), None
+                sources[source] = _new(source, read_unlabelled(source, self.reading), is_new), None
         if self.new_pairs:
             made = context[self.new_pairs]
             sources |= {name: (made.pairs(name), count) for name, count in made.counts.items()}
@@ -120,7 +124,7 @@ class Labeler(Component[Examples]):
                     labels[pair.label] += 1
                     yield pair
 
-        kept = _write(file, confident())
+        kept = write_taught(file, confident())
         below = f", and {doubtful:,} left out as below min_confidence" * bool(doubtful)
         logger.info("%s: %s model-labelled pairs%s", name, f"{kept:,}", below)
         return {
@@ -138,16 +142,25 @@ class Labeler(Component[Examples]):
         }
 
 
-def _new(source: str, pairs: Iterable[Pair], novelty: Novelty) -> Iterator[Pair]:
+def _newness(examples: Examples) -> Callable[[Pair], bool]:
+    """No pair is trained on twice, and no premise is both trained on and scored."""
+    novelty = Novelty(examples.pairs("train"))
+    scored = {sentence_key(p.premise) for role in ("dev", "test") for p in examples.pairs(role)}
+    return lambda pair: sentence_key(pair.premise) not in scored and novelty.admits(pair)
+
+
+def _new(source: str, pairs: Iterable[Pair], is_new: Callable[[Pair], bool]) -> Iterator[Pair]:
     known = 0
     for pair in pairs:
-        if novelty.admits(pair):
+        if is_new(pair):
             yield pair
         else:
             known += 1
     if known:
-        logger.info("%s: left out %s pairs that the data already has", source, f"{known:,}")
+        logger.info(
+            "%s: left out %s as repeats, or for a dev or test premise", source, f"{known:,}"
+        )
 
 
-def _write(file: Path, pairs: Iterable[Pair]) -> int:
+def write_taught(file: Path, pairs: Iterable[Pair]) -> int:
     return write_table(file, ({name: getattr(p, name) for name in STORED_FIELDS} for p in pairs))

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +21,7 @@ from keras_nli.components.settings import (
 from keras_nli.data.holdout import fingerprint
 from keras_nli.data.pairs import Pair
 from keras_nli.digests import digest_of, file_digest
-from keras_nli.errors import InputError
+from keras_nli.errors import InputError, InputWarning
 from keras_nli.files import files_in, write_json
 from keras_nli.formats import MODEL_FILE
 from keras_nli.training.roles import training_role
@@ -121,6 +122,10 @@ def _build(
     on_cpu = training.device == "cpu" and settings.lstm_path == "auto"
     path = "packed" if on_cpu else resolve_path(settings.lstm_path)
     tokenizer = vocabulary.tokenizer()
+    has_new_words = base_model and tokenizer.vocabulary != base_model.tokenizer.vocabulary
+    if has_new_words and not settings.train_embeddings:
+        message = "The new words stay as good as unknown, since model.train_embeddings is false."
+        warnings.warn(message, InputWarning, stacklevel=1)
     with strategy.scope():
         model = build_model(
             tokenizer,

@@ -6,7 +6,7 @@ from typing import Any
 from keras_nli.architectures import ENCODERS, GENERATORS
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.loading import model_file
-from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting
+from keras_nli.pipelines.recipe_files import BUILT_IN, SPACE, Key, Setting
 from keras_nli.stored_config import read_config
 
 SHAPE = ("architecture", "units", "hidden_units", "copy_words")
@@ -17,11 +17,7 @@ def suit_base_model(settings: dict[Key, Setting]) -> None:
     base = settings.get(("base", "model"))
     if not (base and base.value and isinstance(base.value, str)):
         return
-    try:
-        file = model_file(base.value)
-    except InputError:
-        return  # A finished run's config outlives its base model. A new run reports the fault.
-    stored = read_config(file)
+    stored = read_config(model_file(base.value))
     stored = stored.get("encoder", {}).get("config", {}) | stored
     _check_kind(settings.get(("model", "architecture")), stored["architecture"], base.value)
 
@@ -34,8 +30,17 @@ def suit_base_model(settings: dict[Key, Setting]) -> None:
             message = f"{given.origin}: {'.'.join(key)} is ignored. {base.value} decides it."
             warnings.warn(message, InputWarning, stacklevel=1)
         settings[key] = base._replace(value=value)
+    _check_space(settings.get(SPACE), base.value)
+    limit = stored["tokenizer"]["config"]["max_tokens"]
+    settings.setdefault(("vocabulary", "max_tokens"), base._replace(value=limit))
     if "dropout" in stored:
         settings.setdefault(("model", "dropout"), base._replace(value=stored["dropout"]))
+
+
+def _check_space(space: Setting | None, base: str) -> None:
+    for name in SHAPE:
+        if space and isinstance(space.value, dict) and f"model.{name}" in space.value:
+            raise InputError(f"{space.origin}: model.{name} cannot be searched. {base} decides it.")
 
 
 def _check_kind(given: Setting | None, architecture: str, base: str) -> None:

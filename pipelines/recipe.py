@@ -30,13 +30,13 @@ from keras_nli.errors import InputError, first_fault, suggestion
 from keras_nli.files import StrPath
 from keras_nli.formats import RECIPE_FORMAT
 from keras_nli.pipelines.base_model import suit_base_model
-from keras_nli.pipelines.recipe_files import BUILT_IN, Key, Setting, read_recipe, settings_in
+from keras_nli.pipelines.recipe_files import BUILT_IN, SPACE, Key, Setting, read_recipe, settings_in
 from keras_nli.presets import PRESETS
 
 LISTS_OF_PATHS = [("data", "sources"), ("distillation", "unlabelled")]
 MODELS = [("base", "model"), ("augmentation", "generator"), ("distillation", "teacher")]
-PATHS = [("embeddings", "source"), ("augmentation", "wordnet"), ("distillation", "store")]
-SPACE = ("tuning", "space")
+PATHS = [("embeddings", "source"), ("augmentation", "wordnet")]
+STORE = ("distillation", "store")
 
 
 class Recipe(Settings):
@@ -67,6 +67,13 @@ def load_recipe(recipe: StrPath, overrides: Mapping[str, Any] | None = None) -> 
     suit_base_model(settings)
     if (sources := settings.get(("data", "sources"))) and sources.value == [STARTER]:
         _suit_starter(settings)
+    return _validated(settings)
+
+
+def stored_recipe(config: Path) -> Recipe:
+    """A run's `config.yaml` as it was written, whatever has become of the models that it names."""
+    settings = read_recipe(str(config))
+    _resolve_paths(settings)
     return _validated(settings)
 
 
@@ -115,8 +122,12 @@ def _resolve_paths(settings: dict[Key, Setting]) -> None:
 
     for key, setting in settings.items():
         value, _, folder = setting
-        if key in LISTS_OF_PATHS:
-            listed = value if isinstance(value, list | tuple) else [value]
+        if key == STORE and isinstance(value, str | os.PathLike):  # It need not exist yet.
+            settings[key] = setting._replace(
+                value=str((folder or Path.cwd()) / Path(value).expanduser())
+            )
+        elif key in LISTS_OF_PATHS:
+            listed = value if isinstance(value, list | tuple) else [value] * (value is not None)
             settings[key] = setting._replace(value=[resolved(each, folder) for each in listed])
         elif key in PATHS or (key in MODELS and value not in PRESETS):
             settings[key] = setting._replace(value=resolved(value, folder))

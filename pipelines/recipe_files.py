@@ -12,6 +12,7 @@ from keras_nli.formats import RECIPE_FORMAT, check_format
 BUILT_IN = Path(__file__).parent / "recipes"
 
 Key = tuple[str, ...]  # A section, then a name.
+SPACE = ("tuning", "space")
 
 
 class Setting(NamedTuple):

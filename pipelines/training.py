@@ -7,14 +7,16 @@ from pathlib import Path
 from keras_nli import components as c
 from keras_nli.components.gates import check_applicable
 from keras_nli.components.settings import with_values
+from keras_nli.data.sources import STANDARD_INPUT
+from keras_nli.errors import InputError
 from keras_nli.evaluation.report import write_report
 from keras_nli.export.destinations import check_destination
-from keras_nli.files import StrPath, atomic_path, write_json, write_text
+from keras_nli.files import StrPath, atomic_path, holding_file, write_json, write_text
 from keras_nli.formats import MODEL_FILE
-from keras_nli.loading import model_file
 from keras_nli.pipelines.recipe import Recipe
 from keras_nli.pipelines.run_folder import CONFIG_FILE, METRICS_FILE, REPORT_FILE, claim
 from keras_nli.pipelines.runner import Run, running
+from keras_nli.presets import preset_file
 from keras_nli.training.roles import search_role, training_role
 
 
@@ -36,8 +38,7 @@ def _run_recipe(
     recipe: Recipe, folder: StrPath, push_to: StrPath | None, cache: bool, search: bool
 ) -> Run:
     # Better to fail now than after the training.
-    if recipe.base.model:
-        model_file(recipe.base.model)
+    _check_inputs(recipe, Path(folder).expanduser())
     check_applicable(recipe.gates, generator=isinstance(recipe.model, c.GeneratorSettings))
     if push_to is not None and "worker" not in (training_role(), search_role()):
         claim(folder)  # The destination may be inside it.
@@ -64,11 +65,26 @@ def _run_recipe(
         return result
 
 
+def _check_inputs(recipe: Recipe, folder: Path) -> None:
+    ours = {folder.resolve(), (folder / MODEL_FILE).resolve()}
+    for model in (recipe.base.model, recipe.distillation.teacher, recipe.augmentation.generator):
+        if model and not preset_file(model) and Path(model).expanduser().resolve() in ours:
+            raise InputError(
+                f"The run would write over {model}, which it needs. Choose another --out."
+            )
+    for source in recipe.distillation.unlabelled:
+        if not (source == STANDARD_INPUT or Path(source).exists() or holding_file(source)):
+            raise InputError(f"There is no file '{source}'.")
+
+
 def _with_teacher(examples: c.ExampleGen, recipe: Recipe) -> c.Component[c.Examples]:
     new_pairs = c.Augmenter(examples, recipe.augmentation) if recipe.augmentation.pairs else None
     if not (new_pairs or recipe.distillation.teacher or recipe.distillation.unlabelled):
         return examples
-    return c.Labeler(examples, recipe.distillation, new_pairs, recipe.reading)
+    distillation = recipe.distillation
+    if isinstance(recipe.model, c.GeneratorSettings):  # It has no use for soft labels.
+        distillation = distillation.model_copy(update={"teacher_share": 0.0})
+    return c.Labeler(examples, distillation, new_pairs, recipe.reading)
 
 
 def _with_winner(recipe: Recipe, search: c.Hyperparameters) -> Recipe:
@@ -82,7 +98,7 @@ def _write_results(run: Run, recipe: Recipe) -> None:
     notes = [run.artifact(c.PushedModel).outcome]
     if count := run.artifact(c.Examples).model_labelled:
         notes.append(
-            f"Besides the data below, it learned from {count:,} pairs that are model-labelled, "
+            f"Besides the data below, the run had {count:,} pairs that are model-labelled, "
             f"by {recipe.distillation.teacher}."
         )
     with atomic_path(run.folder / MODEL_FILE) as path:

@@ -51,12 +51,14 @@ def _ask(teacher: Classifier, pairs: list[Pair]) -> list[Answer]:
 
 def _in_terms_of(labels: Sequence[str], answer: Answer) -> dict[str, float]:
     """Merges labels as scoring would. A generator's data, all entailed, takes the teacher's."""
+    if set(labels) == {"entailment"} and "entailment" in answer:
+        return dict(answer)
     merged: dict[str, float] = defaultdict(float)
     with suppress(InputError):
-        folded = folding(list(answer), set(labels))
+        folded = folding(labels, set(answer))
         for label, probability in answer.items():
             merged[folded.get(label, label)] += probability
-    if not (merged and set(labels) in (merged.keys(), {"entailment"})):
+    if merged.keys() != set(labels):
         raise InputError(
             f"The teacher's labels are {', '.join(answer)}, but the data's are {', '.join(labels)}."
         )

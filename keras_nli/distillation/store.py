@@ -43,9 +43,10 @@ class AnswerStore:
         return [row and json.loads(row[0]) for row in rows]
 
     def add(self, pairs: Iterable[Pair], answers: Iterable[Answer]) -> None:
+        """The first answer stands, so that runs which share the store agree to the last digit."""
         rows = zip(map(self._key, pairs), map(json.dumps, answers), strict=True)
         with self._transaction() as database:
-            database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+            database.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", rows)
 
     def _key(self, pair: Pair) -> bytes:
         text = json.dumps([self.teacher, pair.premise, pair.hypothesis])

@@ -20,7 +20,7 @@ from keras_nli.models.base import TextModel
 from keras_nli.models.encoder import SentenceEncoder
 from keras_nli.text.coverage import checked_lengths, coverage_warnings
 from keras_nli.text.tokenizer import Tokenizer
-from keras_nli.training.label_objectives import accuracy, label_loss
+from keras_nli.training.label_objectives import LabelAccuracy, label_loss
 from keras_nli.training.optimizers import make_optimizer
 
 LEAKY_SLOPE = 0.01
@@ -75,7 +75,7 @@ class NLIClassifier(TextModel):
         return {
             "optimizer": make_optimizer("adam", 5e-4),
             "loss": label_loss,
-            "metrics": [accuracy],
+            "metrics": [LabelAccuracy()],
         }
 
     def dataset(

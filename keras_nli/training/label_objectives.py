@@ -1,5 +1,7 @@
 """A classifier's loss and metric, of label numbers (batch,) or soft labels (batch, labels)."""
 
+from typing import Any
+
 import keras
 
 from keras_nli.layers.batches import Tensor
@@ -14,11 +16,18 @@ def label_loss(y_true: Tensor, y_pred: Tensor) -> Tensor:
 
 
 @keras.saving.register_keras_serializable("keras_nli")
-def accuracy(y_true: Tensor, y_pred: Tensor) -> Tensor:
-    """(batch,) one where the likeliest label is the target's."""
-    if is_soft(y_true):
-        return keras.metrics.categorical_accuracy(y_true, y_pred)
-    return keras.metrics.sparse_categorical_accuracy(y_true, y_pred)
+class LabelAccuracy(keras.metrics.SparseCategoricalAccuracy):
+    """Takes a soft label's likeliest label as the right one."""
+
+    def __init__(self, name: str = "accuracy", dtype: str | None = None) -> None:
+        super().__init__(name, dtype)
+
+    def update_state(self, y_true: Tensor, y_pred: Tensor, sample_weight: Any = None) -> None:
+        super().update_state(label_numbers(y_true), y_pred, sample_weight)
+
+
+def label_numbers(targets: Tensor) -> Tensor:
+    return keras.ops.argmax(targets, axis=1) if is_soft(targets) else targets
 
 
 def is_soft(targets: Tensor) -> bool:

@@ -13,9 +13,10 @@ import numpy as np
 import tensorflow as tf
 
 from keras_nli.training.cluster import explaining_lost_workers
-from keras_nli.training.label_objectives import accuracy
+from keras_nli.training.label_objectives import label_numbers
 
 # From inputs and targets to the model's outputs, and a mean loss to add to the compiled one.
+# It sees one replica's rows, so a loss that compares rows does depend on the number of replicas.
 Forward = Callable[[Any, tf.Tensor], tuple[tf.Tensor, tf.Tensor | float]]
 
 
@@ -79,7 +80,8 @@ def _replica_step(
     if _are_sentences(targets):
         count = tf.math.count_nonzero(targets, dtype=tf.float32)
     else:
-        count = tf.reduce_sum(accuracy(targets, outputs))
+        right = tf.argmax(outputs, axis=1, output_type=tf.int32) == label_numbers(targets)
+        count = tf.math.count_nonzero(right, dtype=tf.float32)
     return tf.stack([rows, loss, count * tf.sign(rows)])
 
 

@@ -15,9 +15,10 @@ from keras_nli.data.sources import STANDARD_INPUT
 from keras_nli.errors import InputError
 from keras_nli.formats import MODEL_FILE
 from keras_nli.pipelines.cli.scoring import choose_split
-from keras_nli.pipelines.recipe import Recipe, load_recipe
+from keras_nli.pipelines.recipe import Recipe, stored_recipe
 from keras_nli.pipelines.run_folder import CONFIG_FILE, is_run_folder
 from keras_nli.pipelines.runner import run
+from keras_nli.presets import preset_file
 
 ADVICE = "Name the pairs to score with --data."
 
@@ -42,7 +43,7 @@ def distinct_names(paths: Sequence[str]) -> dict[str, str]:
 
 def recipe_of(path: str) -> Recipe | None:
     config = _folder_of(path) / CONFIG_FILE
-    return load_recipe(config) if config.is_file() else None
+    return stored_recipe(config) if config.is_file() else None
 
 
 def history_of(path: str) -> dict[str, list[float]] | None:
@@ -57,7 +58,7 @@ def history_of(path: str) -> dict[str, list[float]] | None:
 
 def _folder_of(path: str) -> Path:
     """A run's `model.keras` stands for its folder."""
-    named = Path(path).expanduser()
+    named = preset_file(path) or Path(path).expanduser()
     return named.parent if named.name == MODEL_FILE and is_run_folder(named.parent) else named
 
 

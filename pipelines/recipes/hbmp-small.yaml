@@ -1,8 +1,8 @@
 # The preset of this name. It needs the teacher extra and WordNet; see benchmarks/presets.sh.
 format_version: 1
 augmentation:
-  recombined: 40000
-  substituted: 22000
+  recombined: 56000
+  substituted: 26000
   generated: 10000
 distillation:
   teacher: cross-encoder/nli-MiniLM2-L6-H768
@@ -19,9 +19,9 @@ model:
 training:
   epochs: 5
   batch_size: 192
-  learning_rate: 3.0e-3
+  learning_rate: 4.0e-3
   anneal: true
   group_premises: true
-  contrastive_weight: 0.1
+  contrastive_weight: 0.05
   calibrate: true
   seed: 0

@@ -91,6 +91,12 @@ def test_an_unlabelled_pair_is_model_labelled_in_the_datas_own_labels(labels, la
     assert (pair.label, pair.soft_label, pair.model_labelled) == (label, soft_label, True)
 
 
+def test_a_two_way_teacher_suits_two_way_data_that_says_neutral():
+    answer = {"entailment": 0.4, "not_entailment": 0.6}
+    pair = with_soft_label(Pair("a", "b"), answer, ["entailment", "neutral"], 0)
+    assert pair.soft_label == {"entailment": 0.4, "neutral": 0.6}
+
+
 @pytest.mark.parametrize(
     ("answer", "labels"),
     [

@@ -10,6 +10,7 @@ from keras_nli import InputError, InputWarning, Pair, load
 from keras_nli import components as c
 from keras_nli.data.writers import write_pairs
 from keras_nli.pipelines import load_recipe, run
+from keras_nli.pipelines.recipe import stored_recipe
 from tests.command_line import keras_nli
 
 STARTER = c.DataSettings(sources=("starter",))
@@ -24,7 +25,7 @@ def test_a_model_continues_on_new_words_and_labels_with_a_teacher(
 
     write_pairs(tmp_path / "data/train.jsonl", map(two_way, starter["train"][:150]))
     write_pairs(tmp_path / "data/dev.jsonl", dev := list(map(two_way, starter["dev"][:100])))
-    write_pairs(tmp_path / "more.jsonl", [dev[0], *starter["test"][:20]])
+    write_pairs(tmp_path / "more.jsonl", [Pair(dev[0].premise, "Other."), *starter["test"][:20]])
     settings = "epochs=1 contrastive_weight=0.1 group_premises=true calibrate=true average_steps=2"
     result = keras_nli(
         *("train", "--from", classifier_run[0], "--teacher", classifier_run[0], "--json"),
@@ -37,7 +38,7 @@ def test_a_model_continues_on_new_words_and_labels_with_a_teacher(
     assert "meadow" in set(load(folder).tokenizer.vocabulary) - set(classifier.tokenizer.vocabulary)
     # Seven small steps from scratch would stay at the majority's two thirds.
     assert json.loads(result.stdout)["metrics"]["dev"]["accuracy"] > 0.8
-    assert "left out 1 pairs that the data already has" in result.stderr
+    assert "left out 1 as repeats, or for a dev or test premise" in result.stderr
     assert "50 pairs that are model-labelled" in (folder / "report.html").read_text()
 
     examples = c.Examples(folder / "artifacts/Labeler/1")
@@ -101,9 +102,11 @@ def test_the_base_model_decides_the_shape_and_a_config_outlives_it(generator_run
     assert (recipe.embeddings.source, recipe.embeddings.dim) == ("random", 16)
     with pytest.raises(InputError, match="is a generator, so hbmp cannot start from it"):
         load_recipe("hbmp", {"base.model": base})
+    with pytest.raises(InputError, match=r"model\.units cannot be searched"):
+        load_recipe("fine-tune", {"base.model": base, "tuning.space.model.units": [8, 16]})
     (tmp_path / "config.yaml").write_text(recipe.to_yaml())
     (tmp_path / "model.keras").unlink()
-    assert load_recipe(tmp_path / "config.yaml") == recipe
+    assert stored_recipe(tmp_path / "config.yaml") == recipe
 
 
 @pytest.mark.parametrize(
@@ -112,7 +115,9 @@ def test_the_base_model_decides_the_shape_and_a_config_outlives_it(generator_run
         ("", "Name a RECIPE, or a model to start --from"),
         ("--from hbmp-smal", "no model at 'hbmp-smal'.* a preset (hbmp-small"),
         ("hbmp --set augmentation.recombined=5", "need a teacher"),
-        ("hbmp --teacher hbmp-small --unlabelled gone.csv", "gone.csv"),
+        ("hbmp --teacher hbmp-small --unlabelled gone.csv", "no file 'gone.csv'"),
+        ("hbmp --teacher runs/hbmp", "would write over runs/hbmp"),
+        ("reslstm --teacher hbmp-small", "nothing to label"),
         ("reslstm --set training.calibrate=true", "is for classifiers"),
     ],
 )

@@ -1,5 +1,6 @@
 """Fine-tuning, soft labels, the contrastive loss and calibration."""
 
+import keras
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -64,6 +65,11 @@ def test_soft_and_hard_labels_are_scored_by_their_cross_entropy(classifier):
     loss = -xlogy([[0.25, 0, 0.75], [0, 1, 0]], probabilities).sum() / 2
     accuracy = np.mean(probabilities.argmax(axis=1) == [2, 1])
     assert found == pytest.approx({"loss": loss, "accuracy": accuracy}, rel=1e-3)
+    stock = keras.callbacks.EarlyStopping("val_accuracy")  # It must tell that more is better.
+    stock.set_model(model)
+    for epoch, value in enumerate([0.5, 0.7]):
+        stock.on_epoch_end(epoch, {"val_accuracy": value})
+    assert stock.best == 0.7
     with pytest.raises(InputError, match="labels that the model lacks"):
         model.dataset([Pair("a", "b", "neutral", soft_label={"maybe": 1.0})])
 
