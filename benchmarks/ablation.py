@@ -35,6 +35,7 @@ START = {
     "training.batch_size": 128,
     "embeddings.source": "google-bert/bert-base-uncased",
     "training.anneal": False,
+    "training.average_steps": None,
     "training.contrastive_weight": 0,
     "training.calibrate": False,
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains two small models on the synthetic starter corpus, and uses them. Downloads nothing.
+# Shows the two trained models that come with the package, and fine-tunes one. Downloads nothing.
 set -euo pipefail
 
 show() {
@@ -11,23 +11,9 @@ show() {
   keras-nli "$@"
 }
 
-premise="Two girls are playing a violin in a park."
-hypotheses=(
-  "Two children are making music outdoors."
-  "Two girls are playing a violin after lunch."
-  "Two girls are sleeping."
-)
-quick=(--data starter --set embeddings.dim=32 --set training.epochs=6)
+show predict "A man plays a guitar on stage." "Someone is making music."
+show predict "A man plays a guitar on stage." "A man is asleep in bed."
+show generate "Two children wash their hands in a bathroom." -n 3
 
-show train hbmp "${quick[@]}" --out runs/demo-classifier \
-  --set model.units=32 --set model.hidden_units=64 --set training.learning_rate=0.003
-for hypothesis in "${hypotheses[@]}"; do
-  show predict "$premise" "$hypothesis" --model runs/demo-classifier
-done
-
-show train reslstm "${quick[@]}" --out runs/demo-generator \
-  --set model.units=64 --set model.dropout=0.1 \
-  --set training.optimizer=adam --set training.learning_rate=0.01
-show generate "$premise" -n 3 --model runs/demo-generator
-
-printf '\nThe starter corpus is synthetic: these models know only its few dozen words.\n'
+show train --from hbmp-small --data starter --out runs/demo --set training.epochs=1
+printf '\nThe starter corpus is synthetic, and easy. Give --data a file of your own pairs.\n'

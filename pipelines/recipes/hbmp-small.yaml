@@ -17,10 +17,11 @@ model:
   dropout: 0.1
   train_embeddings: false
 training:
-  epochs: 5
+  epochs: 4
   batch_size: 192
   learning_rate: 4.0e-3
   anneal: true
+  average_steps: 400
   group_premises: true
   contrastive_weight: 0.05
   calibrate: true
