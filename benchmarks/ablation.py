@@ -38,6 +38,12 @@ START = {
     "training.average_steps": None,
     "training.contrastive_weight": 0,
     "training.calibrate": False,
+    "training.learning_rate": 0.004,
+    "distillation.teacher_share": 0,
+    "augmentation.recombined": 16800,
+    "augmentation.substituted": 7800,
+    "augmentation.generated": 3000,
+    "augmentation.shortened": 12000,
 }
 # Each row keeps the changes above it. "add" names a training split.
 ROWS: dict[str, dict[str, Any]] = {
@@ -46,16 +52,18 @@ ROWS: dict[str, dict[str, Any]] = {
     "Weight averaging": {"training.average_steps": 30},
     "Annealing instead": {"training.average_steps": None, "training.anneal": True},
     "Contrastive loss": {"training.contrastive_weight": 0.05},
+    "Soft labels": {"distillation.teacher_share": 0.5},
     "Recombined pairs": {"add": "model-labelled/recombined"},
     "Substitutions": {"add": "model-labelled/substituted"},
     "Generated hypotheses": {"add": "model-labelled/generated"},
+    "Shortened pairs": {"add": "model-labelled/shortened"},
     "SciTail": {"add": "scitail"},
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Selection(c.Component[c.Examples]):
-    """The named splits. Those that people labelled are cut to their first share."""
+    """The named splits. Those that people labelled are cut, once, to their first share."""
 
     examples: c.Component[c.Examples]
     scitail: c.Component[c.Examples]
@@ -71,9 +79,10 @@ class Selection(c.Component[c.Examples]):
         for number, name in enumerate(self.names):
             source, key = (self.scitail, "train") if name == "scitail" else (self.examples, name)
             split, file = context[source].splits[key], f"{number}.jsonl"
-            size = round(split["pairs"] * (1 if split.get("model_labelled") else SHARE))
+            whole = split.get("model_labelled") or split.get("cut")
+            size = round(split["pairs"] * (1 if whole else SHARE))
             write_taught(context.output / file, islice(context[source].split(key), size))
-            manifest[name] = split | {"file": file, "pairs": size}
+            manifest[name] = split | {"file": file, "pairs": size, "cut": True}
         write_json(context.output / "splits.json", manifest)
 
 
@@ -98,28 +107,26 @@ def relatedness(model: Any, file: Path) -> float:
 @click.argument("out", type=Path)
 def main(corpora: Path, out: Path) -> None:
     """Train and score a model for each row. The same command resumes."""
-    whole = pipelines.load_recipe("hbmp-small").augmentation
-    methods = ("recombined", "substituted", "generated")
-    settings = START | {f"augmentation.{m}": round(SHARE * getattr(whole, m)) for m in methods}
-    settings |= {
+    settings = START | {
         "data.sources": [corpora / "snli", corpora / "multinli"],
         "augmentation.generator": out / "reslstm-draft",
         "distillation.store": out / "answers.sqlite",
     }
     recipe = pipelines.load_recipe("hbmp-small", settings)
     examples = c.ExampleGen(recipe.data)
-    taught = c.Labeler(examples, recipe.distillation, c.Augmenter(examples, recipe.augmentation))
+    new_pairs = c.Augmenter(examples, recipe.augmentation)
     scitail = c.ExampleGen(c.DataSettings(sources=(str(corpora / "scitail"),)))
     stored = pipelines.run([examples], out / "ablation")[examples]
     dev = {name: list(stored.split(name)) for name in ("snli/dev", "multinli/dev_matched")}
     names = ("snli/train", "multinli/train", *dev)
+    part = Selection(examples, scitail, names)
     dev["changed words"] = changed_words(dev["snli/dev"], out / "answers.sqlite")
 
     for row, changes in ROWS.items():
         settings |= changes
         names += (settings.pop("add"),) if "add" in settings else ()
         recipe = pipelines.load_recipe("hbmp-small", settings)
-        chosen = Selection(taught, scitail, names)
+        chosen = Selection(c.Labeler(part, recipe.distillation, new_pairs), scitail, names)
         vocabulary = c.Transform(chosen, recipe.vocabulary, recipe.embeddings)
         trainer = c.Trainer(chosen, vocabulary, recipe.model, recipe.training)
         model = pipelines.run([trainer], out / "ablation")[trainer].load()

@@ -10,7 +10,7 @@ import time
 import click
 
 import keras_nli
-from keras_nli.evaluation.cross_encoder import DEFAULT_MODEL, CrossEncoder
+from keras_nli.evaluation.cross_encoder import CrossEncoder
 from keras_nli.presets import DEFAULT_CLASSIFIER
 
 ROUNDS = 3
@@ -21,12 +21,13 @@ ROUNDS = 3
 @click.option("--model", default=DEFAULT_CLASSIFIER, show_default=True)
 @click.option("--pairs", "count", default=512, show_default=True)
 def main(file: str, model: str, count: int) -> None:
-    """Time `classify` from text to probabilities, the two taking turns."""
+    """Time `classify` from text to probabilities, the models taking turns."""
     # A premise that recurs is encoded once, which would flatter the sentence encoder.
     distinct = list({pair.premise: pair for pair in keras_nli.read_pairs(file)}.values())
     pairs = random.Random(0).sample(distinct, count)
     premises, hypotheses = [p.premise for p in pairs], [p.hypothesis for p in pairs]
-    models = {model: keras_nli.load(model), DEFAULT_MODEL: CrossEncoder()}
+    models = {model: keras_nli.load(model)}
+    models |= {f"Its teacher in {p}": CrossEncoder(precision=p) for p in ("float32", "int8")}
     speeds: dict[str, list[float]] = {name: [] for name in models}
     for each in models.values():
         each.classify(premises[:32], hypotheses[:32])
@@ -37,9 +38,9 @@ def main(file: str, model: str, count: int) -> None:
             speeds[name].append(count / (time.perf_counter() - start))
     for name, found in speeds.items():
         spread = f"{min(found):,.0f} to {max(found):,.0f}"
-        click.echo(f"{name}: {statistics.median(found):,.0f} pairs a second ({spread})")
-    ours, teachers = map(statistics.median, speeds.values())
-    click.echo(f"Ratio: {ours / teachers:.1f}")
+        median = statistics.median(found)
+        ratio = statistics.median(speeds[model]) / median
+        click.echo(f"{name}: {median:,.0f} pairs a second ({spread}), ratio {ratio:.1f}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from keras_nli.augmentation.novelty import Novelty
+from keras_nli.augmentation.shortening import shortened
 from keras_nli.components.artifacts import Examples, NewPairs
 from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import AugmentationSettings
@@ -45,6 +46,7 @@ class Augmenter(Component[NewPairs]):
             "recombined": self._recombined,
             "substituted": self._substituted,
             "generated": self._generated,
+            "shortened": lambda pairs: shortened(pairs, self.augmentation.seed),
         }
         counts = {}
         for name, method in methods.items():

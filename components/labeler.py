@@ -71,8 +71,8 @@ class Labeler(Component[Examples]):
 
     def execute(self, context: Context) -> None:
         examples, share = context[self.examples], self.distillation.teacher_share
-        teacher, store = cache(partial(open_teacher, self._teacher)), self._store(context)
-        labels = examples.labels
+        teacher = cache(partial(open_teacher, self._teacher, self.distillation.precision))
+        store, labels = self._store(context), examples.labels
 
         def taught(name: str, pairs: Iterable[Pair], total: int | None) -> Iterator[Pair]:
             answers = tqdm(answered(pairs, teacher, store), name, total, leave=False, mininterval=5)
@@ -96,6 +96,8 @@ class Labeler(Component[Examples]):
     def _store(self, context: Context) -> AnswerStore:
         files = teacher_files(self._teacher)
         identity = digest_of(list(map(file_digest, files))) if files else self._teacher
+        if (precision := self.distillation.precision) != "float32":
+            identity += f" in {precision}"
         own = (context.run_folder if context.may_reuse else context.workspace) / ANSWERS_FILE
         return AnswerStore(Path(self.distillation.store or own).expanduser(), identity)
 

@@ -49,21 +49,26 @@ class BaseSettings(Settings):
     model: str | None = None
 
 
+AUGMENTATIONS = ("recombined", "substituted", "generated", "shortened")
+
+
 class AugmentationSettings(Settings):
     recombined: Count = 0
     substituted: Count = 0
     generated: Count = 0
+    shortened: Count = 0
     generator: str = DEFAULT_GENERATOR
     wordnet: str | None = None
     seed: Seed = 0
 
     @property
     def pairs(self) -> int:
-        return self.recombined + self.substituted + self.generated
+        return sum(getattr(self, method) for method in AUGMENTATIONS)
 
 
 class DistillationSettings(Settings):
     teacher: str | None = None
+    precision: Literal["float32", "bfloat16", "int8"] = "float32"
     unlabelled: tuple[str, ...] = ()
     teacher_share: Share = 0.5
     min_confidence: Rate = 0.0

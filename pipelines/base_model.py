@@ -24,6 +24,8 @@ def suit_base_model(settings: dict[Key, Setting]) -> None:
     fixed: dict[Key, Any] = {("model", name): stored[name] for name in SHAPE if name in stored}
     fixed["embeddings", "source"] = "random"  # Nothing is read or downloaded.
     fixed["embeddings", "dim"] = stored["embedding_dim"]
+    fixed["embeddings", "unknown_range"] = None
+    fixed["vocabulary", "pretrained_words"] = 0
     for key, value in fixed.items():
         given = settings.get(key)
         if given and given.folder != BUILT_IN and given.value not in (value, None):

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from keras_nli.architectures import ENCODERS, GENERATORS
 from keras_nli.components.search_space import checked_space
 from keras_nli.components.settings import (
+    AUGMENTATIONS,
     AugmentationSettings,
     BaseSettings,
     ClassifierSettings,
@@ -96,7 +97,7 @@ def _gather_space(settings: dict[Key, Setting]) -> None:
 def _suit_starter(settings: dict[Key, Setting]) -> None:
     """Trying the toolkit out should cost no download and little time. The user's values stand."""
     quick: dict[Key, Any] = {("embeddings", "source"): "random", ("distillation", "teacher"): None}
-    quick |= {("augmentation", method): 0 for method in ("recombined", "substituted", "generated")}
+    quick |= {("augmentation", method): 0 for method in AUGMENTATIONS}
     if _section_types(settings.get(("model", "architecture")))["model"] is ClassifierSettings:
         quick["training", "epochs"] = 4
     for key, value in quick.items():

@@ -4,16 +4,17 @@ from pathlib import Path
 
 from keras_nli.errors import InputError
 from keras_nli.evaluation.classification import Classifier
-from keras_nli.evaluation.cross_encoder import CrossEncoder
+from keras_nli.evaluation.cross_encoder import CrossEncoder, Precision
 from keras_nli.files import files_in
 from keras_nli.formats import MODEL_FILE
 from keras_nli.loading import load, model_file, onnx_version
 from keras_nli.presets import preset_file
 
 
-def open_teacher(name: str) -> Classifier:
+def open_teacher(name: str, precision: Precision = "float32") -> Classifier:
+    """`precision` is for a cross-encoder. This toolkit's models run as they were saved."""
     if not (onnx_version(name) or _is_keras(name)):
-        return CrossEncoder(name)
+        return CrossEncoder(name, precision)
     teacher = load(name)
     if not hasattr(teacher, "classify"):
         raise InputError(f"A teacher is a classifier, but {name} holds: {type(teacher).__name__}.")

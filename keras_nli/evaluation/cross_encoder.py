@@ -1,6 +1,7 @@
 """A pretrained cross-encoder, as a judge or a teacher. It runs on PyTorch, without TensorFlow."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +15,15 @@ from keras_nli.files import StrPath
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 MOST_TOKENS = 512
 
+Precision = Literal["float32", "bfloat16", "int8"]
+
 
 class CrossEncoder:
     """A three-way classifier from the Hugging Face Hub, or from a folder in its layout."""
 
     labels = NLI_LABELS
 
-    def __init__(self, model: StrPath = DEFAULT_MODEL) -> None:
+    def __init__(self, model: StrPath = DEFAULT_MODEL, precision: Precision = "float32") -> None:
         try:
             import torch
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -33,16 +36,24 @@ class CrossEncoder:
             self._tokenizer = AutoTokenizer.from_pretrained(model)
             # The other format of weights is a pickle.
             network = AutoModelForSequenceClassification.from_pretrained(
-                model, use_safetensors=True
+                model, use_safetensors=True, dtype="float32" if precision == "int8" else precision
             )
         except (OSError, ValueError) as error:
             raise InputError(f"Could not load the cross-encoder '{model}': {error}") from None
         keep_freed_memory()
         self._columns = label_columns(network.config.id2label, str(model))
-        self._network = network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self._network = network.eval()
+        # Quantising passes over the activations often, which is quick while they fit the cache.
+        self._batch_size = 8 if precision == "int8" else 32
+        if precision == "int8":
+            from keras_nli.evaluation.quantisation import quantise
+
+            quantise(network.base_model)
+        elif torch.cuda.is_available():
+            network.to("cuda")
 
     def classify(
-        self, premises: Sequence[str], hypotheses: Sequence[str], batch_size: int = 32
+        self, premises: Sequence[str], hypotheses: Sequence[str], batch_size: int | None = None
     ) -> NDArray[np.float32]:
         """Probabilities of shape (pairs, labels). A pair is cut to the model's 512 tokens."""
         if isinstance(premises, str) or isinstance(hypotheses, str):
@@ -53,6 +64,7 @@ class CrossEncoder:
         # Each distinct pair runs once, beside pairs of its length so that little is padding.
         distinct = sorted(dict.fromkeys(pairs), key=self._length)
         found: dict[tuple[str, str], NDArray[np.float32]] = {}
+        batch_size = batch_size or self._batch_size
         starts = range(0, len(distinct), batch_size)
         for start in tqdm(starts, desc="Cross-encoder", unit="batch", leave=False, disable=None):
             batch = distinct[start : start + batch_size]

@@ -1,12 +1,13 @@
 # The preset of this name. It needs the teacher extra and WordNet; see benchmarks/presets.sh.
 format_version: 1
 augmentation:
-  recombined: 56000
-  substituted: 26000
-  generated: 10000
+  recombined: 180000
+  substituted: 80000
+  generated: 20000
+  shortened: 100000
 distillation:
   teacher: cross-encoder/nli-MiniLM2-L6-H768
-  teacher_share: 0.0  # All of the teacher's time goes to new pairs.
+  precision: int8  # For a CPU. With a GPU, set bfloat16.
 embeddings:
   source: sentence-transformers/all-MiniLM-L6-v2
   dim: 208  # The table is most of the file.

@@ -7,6 +7,7 @@ augmentation:
   generated: 10000
 distillation:
   teacher: cross-encoder/nli-MiniLM2-L6-H768
+  precision: int8
   teacher_share: 0.0
   min_confidence: 0.8
 training:

@@ -7,6 +7,7 @@ from keras_nli.augmentation.generation import generated
 from keras_nli.augmentation.novelty import Novelty
 from keras_nli.augmentation.recombination import recombined
 from keras_nli.augmentation.related_words import RelatedWords
+from keras_nli.augmentation.shortening import shortened
 from keras_nli.augmentation.substitution import substituted
 from keras_nli.text.wordnet import WordNet
 from tests.text.tiny_wordnet import write_tiny_wordnet
@@ -112,3 +113,15 @@ def test_a_pair_is_new_once_whatever_its_spelling():
         ("it moves", "a dog runs"),
     ]
     assert [novelty.admits(Pair(*texts)) for texts in offered] == [False, True, False]
+
+
+def test_shortening_cuts_one_run_and_keeps_three_words_and_the_full_stop():
+    pairs = [Pair("Old men, tired, sit down.", "Men sit.", "entailment"), Pair("so " * 41, "Long.")]
+    found = {pair for seed in range(20) for pair in shortened(pairs, seed)}
+    assert {(pair.hypothesis, pair.label) for pair in found} == {("Men sit.", None)}
+    assert {pair.premise for pair in found} == {
+        "Old men, tired, sit down.",  # When it was the hypothesis's turn. Novelty drops this one.
+        *("men, tired, sit down.", "Old tired, sit down.", "Old men, sit down."),
+        *("Old men, tired, down.", "Old men, tired, sit."),
+        *("tired, sit down.", "Old sit down.", "Old men, down.", "Old men, tired."),
+    }

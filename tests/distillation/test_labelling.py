@@ -1,5 +1,7 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -42,6 +44,12 @@ def test_an_interrupted_labelling_asks_only_about_the_rest(tmp_path, monkeypatch
     label(another := Teacher(), "another")
     assert len(another.asked) == 5
     assert b"private" not in (tmp_path / "answers.sqlite").read_bytes()
+
+
+def test_a_store_of_format_1_gives_the_answer_that_it_was_given(tmp_path):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "stored/1/answers.sqlite", tmp_path))
+    found = AnswerStore(path, "a/teacher").find([Pair("A café opens.", "It is open.")])
+    assert found == [{"yes": 0.75, "no": 0.25}]
 
 
 def test_a_ruined_teacher_is_not_remembered(tmp_path):

@@ -45,6 +45,8 @@ def test_the_starter_corpus_downloads_nothing_unless_asked():
     assert load_recipe("hbmp", starter | {"training.epochs": 9}).training.epochs == 9
     asked = starter | {"embeddings.source": "glove.6B.50d"}
     assert load_recipe("hbmp", asked).embeddings.source == "glove.6B.50d"
+    taught = load_recipe("hbmp-small", starter)
+    assert (taught.distillation.teacher, taught.augmentation.pairs) == (None, 0)
 
 
 def test_a_file_extends_another_and_its_paths_start_from_its_folder(tmp_path):

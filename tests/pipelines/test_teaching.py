@@ -61,8 +61,8 @@ def test_labels_are_cached_kept_across_settings_and_renewed_with_the_teacher(tmp
     class Teacher:
         labels = ("entailment", "neutral", "contradiction")
 
-        def __init__(self, name):
-            opened.append(name)
+        def __init__(self, name, precision):
+            opened.append(precision)
 
         def classify(self, premises, hypotheses):
             return np.array([[0.9, 0.1, 0] if h == "Sure." else [0.6, 0.4, 0] for h in hypotheses])
@@ -77,6 +77,8 @@ def test_labels_are_cached_kept_across_settings_and_renewed_with_the_teacher(tmp
     teacher.write_text("second")
     assert label() == (False, 2, 2)
     assert label(cache=False) == (False, 2, 3)
+    assert label(precision="int8") == (False, 2, 4)
+    assert opened[-2:] == ["float32", "int8"]
 
 
 def test_augmentation_never_makes_a_dev_pair_and_says_when_it_runs_dry(tmp_path):
@@ -97,6 +99,8 @@ def test_the_base_model_decides_the_shape_and_a_config_outlives_it(generator_run
     base = shutil.copy(generator_run[0] / "model.keras", tmp_path)
     with pytest.warns(InputWarning, match="model.units is ignored"):
         recipe = load_recipe("kolesnyk", {"base.model": base, "model.units": 7})
+    with pytest.warns(InputWarning, match="pretrained_words is ignored"):
+        load_recipe("fine-tune", {"base.model": base, "vocabulary.pretrained_words": 9})
     model = recipe.model
     assert (model.architecture, model.units, model.copy_words) == ("reslstm", 48, True)
     assert (recipe.embeddings.source, recipe.embeddings.dim) == ("random", 16)

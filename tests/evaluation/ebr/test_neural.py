@@ -38,6 +38,26 @@ def test_classifies_in_the_order_of_its_labels(model):
     np.testing.assert_allclose(probabilities[:3], singly, atol=1e-4)
 
 
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+def test_a_lower_precision_changes_the_answers_a_little(model, precision):
+    exact = model.classify([PREMISE] * 3, HYPOTHESES)
+    rounded = CrossEncoder(precision=precision).classify([PREMISE] * 3, HYPOTHESES)
+    assert 1e-5 < abs(rounded - exact).max() < 0.05
+
+
+def test_a_huge_token_costs_the_others_no_digits_in_int8():
+    torch = pytest.importorskip("torch", reason="the teacher extra is not installed")
+    from keras_nli.evaluation.quantisation import Int8Linear
+
+    torch.manual_seed(0)
+    layer, tokens = torch.nn.Linear(16, 8), torch.randn(2, 3, 16)
+    tokens[0, 0] *= 1000
+    tokens[1, 2] = 0
+    wanted = tokens.numpy() @ layer.weight.detach().numpy().T + layer.bias.detach().numpy()
+    errors = abs(Int8Linear(layer)(tokens).numpy() - wanted).max(axis=-1)
+    assert (errors <= 0.02 * abs(wanted).max(axis=-1)).all()
+
+
 def test_no_pairs_and_overlong_pairs(model):
     assert model.classify([], []).shape == (0, 3)
     assert model.classify([PREMISE * 100], [PREMISE]).sum() == pytest.approx(1)
