@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from keras_nli.augmentation.novelty import Novelty
+from keras_nli.augmentation.reinflection import reinflected
 from keras_nli.augmentation.shortening import shortened
 from keras_nli.components.artifacts import Examples, NewPairs
 from keras_nli.components.base import Component, Context
@@ -47,6 +48,7 @@ class Augmenter(Component[NewPairs]):
             "substituted": self._substituted,
             "generated": self._generated,
             "shortened": lambda pairs: shortened(pairs, self.augmentation.seed),
+            "reinflected": lambda pairs: reinflected(pairs, self.augmentation.seed),
         }
         counts = {}
         for name, method in methods.items():
@@ -78,7 +80,7 @@ class Augmenter(Component[NewPairs]):
         if not hasattr(generator, "generate"):
             kind = type(generator).__name__
             raise InputError(f"augmentation.generator must be one, but {name} holds: {kind}.")
-        return generated(pairs, generator, self.augmentation.seed)
+        return generated(pairs, generator, self.augmentation.seed, self.augmentation.fluent_only)
 
     def _wordnet(self) -> Path:
         if folder := self.augmentation.wordnet or installed_wordnet():

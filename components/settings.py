@@ -49,7 +49,7 @@ class BaseSettings(Settings):
     model: str | None = None
 
 
-AUGMENTATIONS = ("recombined", "substituted", "generated", "shortened")
+AUGMENTATIONS = ("recombined", "substituted", "generated", "shortened", "reinflected")
 
 
 class AugmentationSettings(Settings):
@@ -57,7 +57,9 @@ class AugmentationSettings(Settings):
     substituted: Count = 0
     generated: Count = 0
     shortened: Count = 0
+    reinflected: Count = 0
     generator: str = DEFAULT_GENERATOR
+    fluent_only: bool = False
     wordnet: str | None = None
     seed: Seed = 0
 

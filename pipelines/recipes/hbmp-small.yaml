@@ -18,7 +18,7 @@ model:
   dropout: 0.1
   train_embeddings: false
 training:
-  epochs: 4
+  epochs: 5
   batch_size: 192
   learning_rate: 4.0e-3
   anneal: true

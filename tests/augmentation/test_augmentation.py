@@ -1,4 +1,5 @@
 from itertools import islice
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,6 +7,7 @@ from keras_nli import Pair
 from keras_nli.augmentation.generation import generated
 from keras_nli.augmentation.novelty import Novelty
 from keras_nli.augmentation.recombination import recombined
+from keras_nli.augmentation.reinflection import reinflected
 from keras_nli.augmentation.related_words import RelatedWords
 from keras_nli.augmentation.shortening import shortened
 from keras_nli.augmentation.substitution import substituted
@@ -105,6 +107,16 @@ def test_generated_hypotheses_say_enough_about_premises_that_the_generator_knows
     assert min(len(pair.hypothesis.split()) for pair in found) >= 6
 
 
+def test_fluent_hypotheses_join_only_words_that_people_joined(generator, starter, monkeypatch):
+    slip, fluent = "The dogs are run in a park.", "The dogs are running in a park."
+    answers = [SimpleNamespace(text=slip), SimpleNamespace(text=fluent)]
+    monkeypatch.setattr(generator, "generate", lambda premises, *_, **__: [answers] * len(premises))
+    premise = starter["train"][0].premise
+    pairs = [Pair(premise, "the dogs are running in a race"), Pair(premise, "Dogs run in a park.")]
+    assert [pair.hypothesis for pair in generated(pairs, generator, 0)] == [slip]
+    assert [pair.hypothesis for pair in generated(pairs, generator, 0, True)] == [fluent]
+
+
 def test_a_pair_is_new_once_whatever_its_spelling():
     novelty = Novelty([Pair("A dog runs.", "It moves.", "entailment")])
     offered = [
@@ -125,3 +137,21 @@ def test_shortening_cuts_one_run_and_keeps_three_words_and_the_full_stop():
         *("Old men, tired, down.", "Old men, tired, sit."),
         *("tired, sit down.", "Old sit down.", "Old men, down.", "Old men, tired."),
     }
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "wanted"),
+    [
+        ("Two dogs are running home.", "Dogs are running.", ["Two dogs run home."]),
+        ("A girl riding a mule.", "A child is riding.", ["A girl rides a mule."]),
+        ("Girls riding mules.", "They are riding.", ["Girls ride mules."]),  # Not "rid".
+        ("He is washing up.", "He is washing.", ["He washes up."]),
+        ("She is carrying it.", "She is carrying.", ["She carries it."]),
+        ("She is skating.", "Someone is skating.", []),  # The corpus lacks "skates".
+        ("Dogs bark.", "Dogs are running.", []),
+    ],
+)
+def test_reinflection_agrees_with_the_hypothesis(premise, hypothesis, wanted):
+    words = Pair("run rid rid ride rides washes carries", "They are riding.", "neutral")
+    found = reinflected([Pair(premise, hypothesis, "entailment"), words], 0)
+    assert list(found) == [Pair(text, hypothesis) for text in wanted]

@@ -1,0 +1,40 @@
+"""The trained models that come with the package."""
+
+import json
+from itertools import islice
+
+import pytest
+
+from keras_nli import evaluate, load, read_pairs
+from keras_nli.loading import model_file
+from keras_nli.pipelines import load_recipe
+from keras_nli.presets import PRESETS
+from keras_nli.stored_config import read_config
+from tests.command_line import keras_nli
+
+
+def test_they_fit_in_45_megabytes():
+    assert sum(model_file(name).stat().st_size for name in PRESETS) <= 45e6
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_each_has_the_shape_of_its_recipe_and_a_card(name):
+    stored, recipe = read_config(model_file(name)), load_recipe(name)
+    stored |= stored.get("encoder", {}).get("config", {})
+    assert {key: stored[key] for key, _ in recipe.model} == recipe.model.model_dump()
+    assert model_file(name).with_suffix(".md").read_text(encoding="utf-8").startswith(f"# {name}")
+
+
+def test_they_are_the_default_models(tmp_path):
+    (tmp_path / "hbmp-small").mkdir()  # A preset's name is never a path.
+    pair = ("A man plays a guitar on stage.", "Someone is making music.")
+    assert keras_nli("predict", *pair, cwd=tmp_path).stdout.startswith("entailment")
+    premise = "Two children wash their hands in a bathroom."
+    found = json.loads(keras_nli("generate", premise, "-n", 3, "--json").stdout)["hypotheses"]
+    assert len(found) == 3
+    assert found[0]["text"] == "Two children are cleaning their hands."
+
+
+def test_the_classifier_still_reads_text_as_it_was_trained_to(corpora):
+    pairs = islice(read_pairs(corpora / "snli/snli_1.0_dev.jsonl.gz"), 1000)
+    assert evaluate(load("hbmp-small"), [pair for pair in pairs if pair.label])["accuracy"] > 0.8
