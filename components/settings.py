@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from keras_nli.architectures import ENCODERS, GENERATORS, look_up
+from keras_nli.evaluation import cross_encoder
 from keras_nli.presets import DEFAULT_GENERATOR
 from keras_nli.training.search_space import Dimension, read_dimension
 
@@ -70,7 +71,7 @@ class AugmentationSettings(Settings):
 
 class DistillationSettings(Settings):
     teacher: str | None = None
-    precision: Literal["float32", "bfloat16", "int8"] = "float32"
+    precision: cross_encoder.Precision = "float32"
     unlabelled: tuple[str, ...] = ()
     teacher_share: Share = 0.5
     min_confidence: Rate = 0.0

@@ -1,17 +1,16 @@
 """Pairs of sentences that people wrote, but not for each other."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from keras_nli.augmentation.rounds import premise_rounds
 from keras_nli.data.pairs import Pair
 from keras_nli.text.english import content_words
 
 MOST_WORDS = 30  # A teacher's time grows with a pair's length, and what the pair teaches does not.
-ROUNDS = 10  # How often each premise is visited.
 LEAST_SIMILARITY = 0.35  # Less alike, two sentences are plainly unrelated.
 NEIGHBOURS = 8
 SHARES = {"borrowed": 0.8, "reversed": 0.1, "sibling": 0.1}
@@ -22,26 +21,24 @@ def recombined(pairs: Sequence[Pair], seed: int) -> Iterator[Pair]:
 
     The rest are pairs turned round, and two hypotheses of one premise. The stream may repeat.
     """
-    own: dict[str, list[str]] = defaultdict(list)
-    for pair in pairs:
-        if max(len(pair.premise.split()), len(pair.hypothesis.split())) <= MOST_WORDS:
-            own[pair.premise].append(pair.hypothesis)
-    if not own:
+    short = [
+        pair
+        for pair in pairs
+        if max(len(pair.premise.split()), len(pair.hypothesis.split())) <= MOST_WORDS
+    ]
+    if not short:
         return
-    index = _Index(sorted({hypothesis for found in own.values() for hypothesis in found}))
+    index = _Index(sorted({pair.hypothesis for pair in short}))
     chance = random.Random(seed)
-    premises = sorted(own)
-    for _ in range(ROUNDS):
-        chance.shuffle(premises)
-        for premise in premises:
-            (kind,) = chance.choices(list(SHARES), list(SHARES.values()))
-            if kind == "reversed":
-                yield Pair(chance.choice(own[premise]), premise)
-            elif kind == "sibling" and len(own[premise]) > 1:
-                first, second = chance.sample(own[premise], 2)
-                yield Pair(first, second)
-            elif others := [text for text in index.nearest(premise) if text not in own[premise]]:
-                yield Pair(premise, chance.choice(others))
+    for premise, own in premise_rounds(short, chance):
+        (kind,) = chance.choices(list(SHARES), list(SHARES.values()))
+        if kind == "reversed":
+            yield Pair(chance.choice(own), premise)
+        elif kind == "sibling" and len(own) > 1:
+            first, second = chance.sample(own, 2)
+            yield Pair(first, second)
+        elif others := [text for text in index.nearest(premise) if text not in own]:
+            yield Pair(premise, chance.choice(others))
 
 
 class _Index:

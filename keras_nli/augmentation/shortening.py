@@ -1,33 +1,24 @@
 """Pairs that people wrote, with words cut out. They show which words an answer rests on."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from keras_nli.augmentation.rounds import premise_rounds
 from keras_nli.data.pairs import Pair
 
 MOST_WORDS = 40  # Of a premise before the cut.
 LEAST_WORDS = 3  # Of a sentence after it.
-ROUNDS = 10  # How often each premise is visited.
 SIDES = ((True, False), (False, True), (True, True))  # Whether to cut (premise, hypothesis).
 
 
 def shortened(pairs: Sequence[Pair], seed: int) -> Iterator[Pair]:
     """A run of words is cut from the premise, the hypothesis or both. The stream may repeat."""
-    own: dict[str, list[str]] = defaultdict(list)
-    for pair in pairs:
-        if len(pair.premise.split()) <= MOST_WORDS:
-            own[pair.premise].append(pair.hypothesis)
+    short = (pair for pair in pairs if len(pair.premise.split()) <= MOST_WORDS)
     chance = random.Random(seed)
-    premises = sorted(own)
-    for _ in range(ROUNDS):
-        chance.shuffle(premises)
-        for premise in premises:
-            sentences = zip(
-                (premise, chance.choice(own[premise])), chance.choice(SIDES), strict=True
-            )
-            first, second = (_cut(text, chance) if cut else text for text, cut in sentences)
-            yield Pair(first, second)
+    for premise, own in premise_rounds(short, chance):
+        sentences = zip((premise, chance.choice(own)), chance.choice(SIDES), strict=True)
+        first, second = (_cut(text, chance) if cut else text for text, cut in sentences)
+        yield Pair(first, second)
 
 
 def _cut(sentence: str, chance: random.Random) -> str:
