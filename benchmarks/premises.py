@@ -3,9 +3,21 @@
 python benchmarks/premises.py PAIRS... > premises.txt
 """
 
-import sys
+import click
 
 from keras_nli import read_pairs
 
-premises = dict.fromkeys(pair.premise for file in sys.argv[1:] for pair in read_pairs(file))
-print(*premises, sep="\n\n")
+
+@click.command()
+@click.argument("files", nargs=-1, required=True)
+@click.option("--hypotheses", type=int, metavar="WORDS", help="Add those of this many words or more.")
+def main(files: tuple[str, ...], hypotheses: int | None) -> None:
+    pairs = [pair for file in files for pair in read_pairs(file)]
+    texts = [pair.premise for pair in pairs]
+    if hypotheses:
+        texts += [pair.hypothesis for pair in pairs if len(pair.hypothesis.split()) >= hypotheses]
+    print(*dict.fromkeys(texts), sep="\n\n")
+
+
+if __name__ == "__main__":
+    main()
