@@ -17,6 +17,7 @@ from keras_nli.data.labels import (
     order_labels,
 )
 from keras_nli.errors import InputError, first_line
+from keras_nli.extras import require_extra
 from keras_nli.gpus import torch_device
 from keras_nli.inference.texts import as_pairs
 from keras_nli.storage.files import StrPath
@@ -57,15 +58,10 @@ class CrossEncoder:
         precision: Precision = "float32",
         label_order: Sequence[str] = (),
     ) -> None:
-        try:
-            import torch  # noqa: F401  Transformers imports without it, and fails later.
-            from safetensors import SafetensorError
-            from transformers import AutoModelForSequenceClassification, AutoTokenizer
-        except ImportError as error:
-            raise InputError(
-                f"Opening '{model}' as a cross-encoder needs the teacher extra ({error}). "
-                'In a clone of keras-nli, run: pip install ".[teacher]"'
-            ) from None
+        require_extra("teacher", f"Opening '{model}' as a cross-encoder", "torch", "transformers")
+        from safetensors import SafetensorError
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
             network, loading = AutoModelForSequenceClassification.from_pretrained(

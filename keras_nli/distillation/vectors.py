@@ -11,6 +11,7 @@ from more_itertools import chunked
 from keras_nli.cross_encoder.model import Precision
 from keras_nli.distillation.store import AnswerStore
 from keras_nli.errors import InputError, first_line
+from keras_nli.extras import require_extra
 from keras_nli.gpus import torch_device
 from keras_nli.storage.digests import stable_hash
 
@@ -53,13 +54,9 @@ def taught_vectors(
 
 def sentence_transformer(name: str, precision: Precision = "float32") -> Encode:
     """A model on the Hugging Face Hub, or in a folder."""
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        raise InputError(
-            f"A sentence transformer needs the teacher extra ({error}). "
-            'In the project\'s folder, run: pip install ".[teacher]"'
-        ) from None
+    require_extra("teacher", "A sentence transformer", "sentence_transformers")
+    from sentence_transformers import SentenceTransformer
+
     try:
         # The other format of weights is a pickle.
         model = SentenceTransformer(
