@@ -21,7 +21,9 @@ A_FILE = click.Path(dir_okay=False, path_type=Path)
 # The other reading flags describe FILE, which is seldom laid out as the corpus is.
 REFERENCE_OPTIONS = {"label_column", "split_column", "label_order", "label_map", "skip_broken"}
 RATES = {
+    "fluent_rate": "fluent",
     "copy_rate": "copies",
+    "deletion_rate": "only deletes",
     "empty_rate": "empty",
     "distinct_rate": "distinct",
     "new_word_rate": "new words",

@@ -10,7 +10,13 @@ from keras_nli.augmentation.prose.claims import Claim, Claims, unvouched_claims
 from keras_nli.augmentation.prose.comparisons import comparison
 from keras_nli.augmentation.prose.edits import ENTAILED, NEUTRAL, NOT_ENTAILED, Edit, Editor
 from keras_nli.augmentation.prose.numbers import number_edits
-from keras_nli.augmentation.prose.parsing import SUBJECTS, Changes, children, positions
+from keras_nli.augmentation.prose.parsing import (
+    SUBJECTS,
+    Changes,
+    children,
+    parsed_statements,
+    positions,
+)
 from keras_nli.augmentation.prose.polarity import (
     negated,
     negation_edits,
@@ -20,7 +26,6 @@ from keras_nli.augmentation.prose.polarity import (
 from keras_nli.augmentation.prose.roles import NameEdits, role_edits
 from keras_nli.data.pairs import Pair
 
-WORDS = range(6, 36)  # Of a sentence that gives pairs.
 LEAST_CLAIM_WORDS, MOST_PREMISE_WORDS = 3, 70
 MOST_WORDS_TO_ASK = 20  # A teacher's time grows with the premise.
 CONTEXTS = {(0, 0): 14, (1, 0): 2, (0, 1): 2, (1, 1): 1, (2, 0): 0.5, (0, 2): 0.5}  # Before, after
@@ -48,17 +53,10 @@ KINDS = {  # How often each is tried. Few sentences allow the rarer edits.
 def prose_pairs(sentences: Sequence[str], parser: Any, seed: int) -> Iterator[tuple[str, Pair]]:
     """Each pair with its kind. A pair has no label where no rule is sure. The stream may repeat."""
     chance = random.Random(seed)
-    usable = [n for n, text in enumerate(sentences) if _is_statement(text)]
-    chance.shuffle(usable)
     maker = _Maker(sentences, chance)
-    for doc, number in parser.pipe(((sentences[n], n) for n in usable), as_tuples=True):
-        sentence, *others = doc.sents
-        if not others and children(sentence.root, *SUBJECTS):
+    for sentence, number in parsed_statements(sentences, parser, chance):
+        if children(sentence.root, *SUBJECTS):
             yield from maker.pairs(Claims(sentence), number)
-
-
-def _is_statement(text: str) -> bool:
-    return len(text.split()) in WORDS and text[0].isupper() and text.endswith(".")
 
 
 def _mostly_repeats(pair: Pair) -> bool:

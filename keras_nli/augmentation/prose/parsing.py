@@ -1,15 +1,18 @@
 """The parser, and how parsed tokens become text again."""
 
+import random
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from keras_nli.errors import InputError, first_line
+from keras_nli.extras import require_extra
 
 Token = Any  # spaCy's, which is an optional dependency.
 Span = Any
 Changes = Mapping[int, str]  # What stands in place of some tokens, by their positions.
 
+WORDS = range(6, 36)  # Of a sentence that gives pairs.
 SUBJECTS = ("nsubj", "nsubjpass")
 # Under these words, saying less of a thing may claim more: "no big dogs" does not mean "no dogs".
 _REVERSING = re.compile(
@@ -29,13 +32,9 @@ _TIDY = [
 
 def load_parser(name: str) -> Any:
     """A spaCy pipeline by its package's name, or from its folder."""
-    try:
-        import spacy
-    except ImportError as error:
-        raise InputError(
-            f"Pairs from prose need the prose extra ({error}). "
-            'In the project\'s folder, run: pip install ".[prose]"'
-        ) from None
+    require_extra("prose", "Making pairs from prose", "spacy")
+    import spacy
+
     try:
         parser = spacy.load(name)
     except (OSError, ValueError) as error:
@@ -46,6 +45,22 @@ def load_parser(name: str) -> Any:
     if missing := {"tagger", "parser", "lemmatizer", "ner"} - set(parser.pipe_names):
         raise InputError(f"The parser '{name}' has no {', '.join(sorted(missing))}.")
     return parser
+
+
+def parsed_statements(
+    sentences: Sequence[str], parser: Any, chance: random.Random
+) -> Iterator[tuple[Span, int]]:
+    """Those that are one plain statement each, in a random order, with their places."""
+    usable = [n for n, text in enumerate(sentences) if _is_statement(text)]
+    chance.shuffle(usable)
+    for doc, number in parser.pipe(((sentences[n], n) for n in usable), as_tuples=True):
+        sentence, *others = doc.sents
+        if not others:
+            yield sentence, number
+
+
+def _is_statement(text: str) -> bool:
+    return len(text.split()) in WORDS and text[0].isupper() and text.endswith(".")
 
 
 def written(sentence: Span, kept: Collection[int], changes: Changes) -> str:
@@ -96,3 +111,8 @@ def noun_phrase(noun: Token) -> Span:
 
 def reverses(tokens: Iterable[Token]) -> bool:
     return any(_REVERSING.fullmatch(t.lower_) or t.tag_ in ("JJS", "RBS") for t in tokens)
+
+
+def beside(token: Token, step: int = 1) -> Token:
+    """The token that far to its right, or the sentence's outermost."""
+    return token.doc[min(max(token.i + step, 0), len(token.doc) - 1)]
