@@ -15,7 +15,7 @@ import keras_nli
 from keras_nli import Pair
 from keras_nli.evaluation.ebr.panel import Panel
 from keras_nli.evaluation.ebr.surface import surface_figures
-from keras_nli.evaluation.generation import greedy_pairs
+from keras_nli.evaluation.generation import first_pairs
 from keras_nli.evaluation.intervals import wilson_interval
 from keras_nli.pipelines.cli.output import percent, print_table
 
@@ -41,7 +41,7 @@ def mcnemar(first: np.ndarray, second: np.ndarray) -> float:
 def main(file: str, runs: tuple[str, ...], seed: int) -> None:
     """Judge each run's greedy hypotheses for the premises of FILE's entailment pairs."""
     references = [pair for pair in keras_nli.read_pairs(file) if pair.label == "entailment"]
-    outputs = {Path(run).name: greedy_pairs(keras_nli.load(run), references) for run in runs}
+    outputs = {Path(run).name: first_pairs(keras_nli.load(run), references) for run in runs}
     copies = [Pair(pair.premise, pair.premise) for pair in references]
     systems = outputs | {"the corpus's hypotheses": references, "the premise itself": copies}
 

@@ -10,7 +10,9 @@ from keras_nli import read_pairs
 
 @click.command()
 @click.argument("files", nargs=-1, required=True)
-@click.option("--hypotheses", type=int, metavar="WORDS", help="Add those of this many words or more.")
+@click.option(
+    "--hypotheses", type=int, metavar="WORDS", help="Add those of this many words or more."
+)
 def main(files: tuple[str, ...], hypotheses: int | None) -> None:
     pairs = [pair for file in files for pair in read_pairs(file)]
     texts = [pair.premise for pair in pairs]

@@ -5,10 +5,10 @@
 #   benchmarks/presets.sh DATA OUT
 #
 # DATA holds the folders snli and multinli, the other corpora of hbmp-prose's card in more/, and
-# prose/wikipedia.txt.gz. VECTORS names a file of GloVe 6B 50d, if there is one.
+# wikipedia.txt.gz and wikisplit.jsonl.gz in prose/. VECTORS names a file of GloVe 6B 50d, if there is one.
 set -euo pipefail
 
-data=$1 out=$2
+data=$1 out=$2 here=$(dirname "$0")
 keras-nli train reslstm-draft --data "$data/snli" --out "$out/reslstm-draft" \
   --set embeddings.source="${VECTORS:-glove.6B.50d}"
 
@@ -22,12 +22,27 @@ keras-nli train reslstm-taught --out "$out/reslstm-taught" "${taught[@]}" --data
   --from "$out/reslstm-draft"
 keras-nli train reslstm-small --out "$out/reslstm-small" "${taught[@]}" --from "$out/reslstm-taught"
 
-python "$(dirname "$0")/premises.py" "$data"/multinli/*_train.jsonl.gz \
+python "$here/premises.py" "$data"/multinli/*_train.jsonl.gz \
   "$data"/more/{multinli,rte}_train.jsonl.gz >"$out/premises.txt"
 prose=(--data "$data/snli" --data "$data/multinli" --set distillation.store="$out/answers.sqlite")
 prose+=(--documents "$data/prose/wikipedia.txt.gz" --documents "$out/premises.txt")
 for file in "$data"/more/*.gz; do prose+=(--data "$file"); done
 keras-nli train hbmp-prose-draft --out "$out/hbmp-prose-draft" "${prose[@]}"
 keras-nli train hbmp-prose --out "$out/hbmp-prose" "${prose[@]}" --from "$out/hbmp-prose-draft"
+
+python "$here/premises.py" --hypotheses 9 "$data"/multinli/*_train.jsonl.gz \
+  "$data"/more/{multinli,multinli_partial,lingnli,rte,wanli}_train.jsonl.gz >"$out/sentences.txt"
+python "$here/premises.py" "$data"/snli/*_train.jsonl.gz | sed -n 1,40000p >"$out/captions.txt"
+python "$here/wikisplit_pairs.py" "$data/prose/wikisplit.jsonl.gz" "$out/wikisplit.jsonl"
+documents=("$data/prose/wikipedia.txt.gz" "$out/sentences.txt" "$out/captions.txt")
+facts=(--unlabelled "$out/wikisplit.jsonl" --set distillation.store="$out/answers.sqlite")
+for file in "$data"/{snli,multinli}/*_train.jsonl.gz \
+  "$data"/more/{multinli,lingnli,new_protocols,semi_automatic_nli,rte,wanli}_train.jsonl.gz; do
+  facts+=(--data "$file")
+done
+for file in "${documents[@]}"; do facts+=(--documents "$file"); done
+keras-nli train reslstm-prose --out "$out/reslstm-prose" "${facts[@]}"
+python -m keras_nli.evaluation.ebr.fit_fluency "${documents[@]}" --sentences 150000 \
+  --output "$out/fluency.npz"
 
 echo "To ship one, copy its model.keras to saved_models/presets/NAME.keras, and update its card."

@@ -119,7 +119,7 @@ def _compare(
 ) -> list[Check]:
     from keras_nli.evaluation.classifier.scores import evaluate
     from keras_nli.evaluation.ebr.metric import ebr, entailed_references
-    from keras_nli.evaluation.generation import greedy_pairs
+    from keras_nli.evaluation.generation import first_pairs
     from keras_nli.export.served import ServedModel
 
     if version is None:
@@ -131,7 +131,7 @@ def _compare(
         if "accuracy" in scores:
             old = evaluate(served, pairs, fold=_folds(examples.splits[name]))
         else:
-            old = ebr(greedy_pairs(served, entailed_references(pairs, seed=0)))
+            old = ebr(first_pairs(served, entailed_references(pairs, seed=0)))
         checks.append(check_drop(allowed, name, scores, version.name, old))
     return checks
 

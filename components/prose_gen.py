@@ -4,6 +4,7 @@ import logging
 import shutil
 import warnings
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from keras_nli.augmentation.novelty import Novelty
+from keras_nli.augmentation.prose.facts import fact_pairs
 from keras_nli.augmentation.prose.pairs import prose_pairs
 from keras_nli.augmentation.prose.parsing import load_parser
 from keras_nli.components.artifacts import UNSURE_FILE, Examples
@@ -20,8 +22,11 @@ from keras_nli.components.teaching import write_taught
 from keras_nli.data.documents import document_files, read_prose
 from keras_nli.data.holdout import sentence_key
 from keras_nli.data.labels import NLI_LABELS, NOT_ENTAILMENT
+from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.storage.files import files_in, write_json
+from keras_nli.storage.paths import user_path
+from keras_nli.text.wordnet import WordNet, installed_wordnet
 
 SPLIT, FILE = "rule-labelled/prose", "rule-labelled.jsonl"
 
@@ -33,11 +38,13 @@ class ProseGen(Component[Examples]):
     """Adds a training split that rules have labelled. Dev and test stay, and are never a source.
 
     The pairs of which no rule is sure are kept aside, and a `Labeler` puts them to its teacher.
+    With `prose.facts` that is most of them, and `wordnet` names the folder that gives hypernyms.
     """
 
     examples: Component[Examples]
     prose: ProseSettings
     documents: tuple[str, ...]
+    wordnet: str | None = None
 
     output_type = Examples
 
@@ -48,18 +55,30 @@ class ProseGen(Component[Examples]):
 
     def files_read(self) -> list[Path]:
         parser = Path(self.prose.parser)
-        return [*document_files(self.documents), *(files_in(parser) if parser.is_dir() else [])]
+        files = [*document_files(self.documents), *(files_in(parser) if parser.is_dir() else [])]
+        return files + (sorted(folder.glob("data.*")) if (folder := self._wordnet()) else [])
+
+    def _wordnet(self) -> Path | None:
+        folder = self.prose.facts and (self.wordnet or installed_wordnet())
+        return user_path(folder) if folder else None
+
+    def _pairs(self, sentences: list[str]) -> Iterator[tuple[str, Pair]]:
+        parser, seed = load_parser(self.prose.parser), self.prose.seed
+        if not self.prose.facts:
+            return prose_pairs(sentences, parser, seed)
+        folder = self._wordnet()
+        return fact_pairs(sentences, parser, WordNet(folder) if folder else None, seed)
 
     def execute(self, context: Context) -> None:
         examples, wanted = context[self.examples], self.prose.pairs
-        names = _label_names(examples.labels)
+        names = _label_names(examples.labels, self.prose.facts)
         scored, novelty = examples.scored_sentences(), Novelty(examples.everything())
         sentences = [s for s in read_prose(self.documents) if sentence_key(s) not in scored]
-        stream = prose_pairs(sentences, load_parser(self.prose.parser), self.prose.seed)
+        stream = self._pairs(sentences)
         new = islice(((kind, pair) for kind, pair in stream if novelty.admits(pair)), wanted)
         made = list(tqdm(new, "prose", wanted, leave=False, unit="pair", mininterval=5))
         sure = [replace(p, label=names[p.label], model_labelled=True) for _, p in made if p.label]
-        if not sure:
+        if not (made if self.prose.facts else sure):
             raise InputError(
                 f"No pair could be made from {', '.join(self.documents)}. "
                 "The rules need whole English sentences."
@@ -89,8 +108,10 @@ class ProseGen(Component[Examples]):
         )
 
 
-def _label_names(labels: tuple[str, ...]) -> dict[str, str]:
+def _label_names(labels: tuple[str, ...], facts: bool) -> dict[str, str]:
     """What the data calls each of the rules' labels."""
+    if facts and "entailment" in labels:
+        return {"entailment": "entailment"}
     ours = (*NLI_LABELS, NOT_ENTAILMENT)
     if set(labels) == set(NLI_LABELS):
         return {label: label for label in ours}

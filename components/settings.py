@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from keras_nli.cross_encoder.model import Precision
-from keras_nli.presets import DEFAULT_GENERATOR
 from keras_nli.settings import Count, Positive, Rate, Seed, Settings, Share, Size
 from keras_nli.tuning.space import Dimension, read_dimension
 
@@ -38,7 +37,7 @@ class AugmentationSettings(Settings):
     generated: Count = 0
     shortened: Count = 0
     reinflected: Count = 0
-    generator: str = DEFAULT_GENERATOR
+    generator: str = "reslstm-small"
     fluent_only: bool = False
     wordnet: str | None = None
     seed: Seed = 0
@@ -63,6 +62,7 @@ class ProseSettings(Settings):
     """The `prose` section of a recipe."""
 
     pairs: Count = 0
+    facts: bool = False
     parser: str = "en_core_web_sm"
     seed: Seed = 0
 
@@ -83,6 +83,7 @@ class VocabularySettings(Settings):
     max_size: Size | None = None
     pretrained_words: Count = 0
     max_tokens: Size = 512
+    added_first: bool = False
 
 
 class EmbeddingSettings(Settings):

@@ -38,17 +38,20 @@ class Transform(Component[Vocabulary]):
         return sorted(set(filter(None, map(holding_file, inside))))
 
     def execute(self, context: Context) -> None:
-        from keras_nli.text.embeddings import load_embeddings
+        from keras_nli.text.embeddings import load_embeddings, with_added_words_first
         from keras_nli.training.fine_tuning import extended_embeddings
 
         pairs = context[self.examples].pairs("train")
         if self.base_model:
-            limits = self.vocabulary.model_dump(exclude={"pretrained_words"})
+            limits = self.vocabulary.model_dump(exclude={"pretrained_words", "added_first"})
             base = context[self.base_model].load()
             tokenizer, vectors = extended_embeddings(base, pairs, **limits)
         else:
             settings = self.embeddings.model_dump() | self.vocabulary.model_dump()
+            added_first = settings.pop("added_first")
             tokenizer, vectors = load_embeddings(pairs=pairs, **settings)
+            if added_first:
+                tokenizer, vectors = with_added_words_first(tokenizer, vectors, pairs)
         write_json(context.output / "tokenizer.json", tokenizer.get_config())
         np.save(context.output / "embeddings.npy", vectors)
         logger.info("%s tokens, %d dimensions", f"{len(vectors):,}", vectors.shape[1])

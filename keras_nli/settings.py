@@ -39,6 +39,7 @@ class Settings(BaseModel):
 
 class ModelSettings(Settings):
     train_embeddings: bool = True
+    embedding_bits: Literal[8, 32] = 32
     lstm_path: Literal["auto", "packed", "stock"] = "auto"
 
 
@@ -50,7 +51,6 @@ class ClassifierSettings(ModelSettings):
     hidden_units: Size = 600
     dropout: Rate = 0.1
     align_units: Annotated[Count, Field(multiple_of=2)] = 0
-    embedding_bits: Literal[8, 32] = 32
 
 
 class GeneratorSettings(ModelSettings):
@@ -60,6 +60,8 @@ class GeneratorSettings(ModelSettings):
     units: Size = 300
     dropout: Rate = 0.5
     copy_words: bool = False
+    written_words: Count = 0
+    checker: Literal["hbmp-prose", "hbmp-small"] | None = None
 
 
 class FitSettings(Settings):

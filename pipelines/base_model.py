@@ -12,7 +12,7 @@ from keras_nli.loading import model_file
 from keras_nli.pipelines.recipe_files import BUILT_IN, SPACE, Key, Setting
 from keras_nli.storage.model_config import read_config
 
-SHAPE = ("architecture", "units", "hidden_units", "align_units", "copy_words")
+SHAPE = ("architecture", "units", "hidden_units", "align_units", "copy_words", "written_words")
 FROM_BASE = "base.model"  # As `embeddings.source`. Nothing is read or downloaded.
 
 
@@ -41,8 +41,8 @@ def suit_base_model(settings: dict[Key, Setting]) -> None:
     _check_space(settings.get(SPACE), base.value)
     limit = stored["tokenizer"]["config"]["max_tokens"]
     settings.setdefault(("vocabulary", "max_tokens"), base._replace(value=limit))
-    if "dropout" in stored:
-        settings.setdefault(("model", "dropout"), base._replace(value=stored["dropout"]))
+    for name in stored.keys() & {"dropout", "checker"}:
+        settings.setdefault(("model", name), base._replace(value=stored[name]))
 
 
 def _agrees(given: Any, value: Any) -> bool:

@@ -97,7 +97,12 @@ def _with_new_pairs(examples: c.ExampleGen, recipe: Recipe) -> c.Component[c.Exa
     new_pairs = c.Augmenter(examples, recipe.augmentation) if recipe.augmentation.pairs else None
     known: c.Component[c.Examples] = examples
     if recipe.prose.pairs:
-        known = c.ProseGen(examples, recipe.prose, recipe.data.documents)
+        if recipe.prose.facts and not recipe.distillation.teacher:
+            raise InputError(
+                "prose.facts needs a teacher to check them, as in --teacher hbmp-prose."
+            )
+        wordnet = recipe.augmentation.wordnet
+        known = c.ProseGen(examples, recipe.prose, recipe.data.documents, wordnet)
     if not (new_pairs or recipe.distillation.teacher or recipe.distillation.unlabelled):
         return known
     distillation = recipe.distillation

@@ -156,3 +156,44 @@ def randomise(model, seed=0):
     random = np.random.default_rng(seed)
     model.set_weights([random.normal(0, 0.5, weight.shape) for weight in model.get_weights()])
     return model
+
+
+def pointing_probabilities(generator, premise, hypothesis):
+    """(hypothesis words, written + places) for a generator with `written_words`."""
+    network, written = generator._network, generator.lexicon.written
+    table, readout = generator.embedding.get_weights()[0], generator.readout
+
+    def vector(shape, *pieces):
+        pieces = [piece for piece in pieces if piece]
+        total = table[pieces].sum(axis=0) / max(len(pieces), 1) ** 0.5
+        return dense(network.embedder.projection, total) + network.embedder.shapes.numpy()[shape]
+
+    def residual(stack, x, states=(None, None)):
+        first, first_state = lstm(stack.lstms[0][0], x, states[0])
+        second, second_state = lstm(stack.lstms[1][0], first + x, states[1])
+        return second, (first_state, second_state)
+
+    words = np.array([vector(*word) for word in premise])
+    outputs, states = residual(generator.encoder, words)
+    outputs = np.vstack([outputs, np.zeros((4, outputs.shape[1]))])
+    ahead = [outputs[[at, at + 1, at + 2, at + 4]].ravel() for at in range(len(words))]
+    memory = words + dense(network.lookahead.dense, np.array(ahead))
+    fed = [vector(1, i) if i < written else memory[i - written] for i in hypothesis]
+    kernel, weights = readout.attention.get_weights()
+    rows, copied = [], [0]
+    for word, query in zip(
+        hypothesis, residual(generator.decoder, np.array(fed), states)[0], strict=True
+    ):
+        copied += [max(word - written, 1)] if word >= written else []
+        features = np.tanh(dense(readout.query, query) @ kernel + dense(generator.keys, memory))
+        x = np.tanh(
+            dense(readout.combine, np.append(query, softmax(features @ weights[:, 0]) @ memory))
+        )
+        writing = table[:written] @ dense(readout.meaning, x) / table.shape[1] ** 0.25
+        pointing = memory @ dense(readout.pointer, x) / len(x) ** 0.5
+        for at in range(len(words)):
+            jump = max(at, 1) - copied[-1]
+            cues = [*(jump >= least for least in (1, 2, 3, 4, 8)), jump < 0, max(at, 1) in copied]
+            pointing[at] += dense(readout.habits, x) @ cues
+        rows.append(softmax(np.append(writing + readout.bias.numpy(), pointing)))
+    return np.array(rows)

@@ -12,6 +12,11 @@ from keras_nli.presets import PRESETS
 from keras_nli.storage.model_config import read_config
 from tests.command_line import keras_nli
 
+RESIGNED = (
+    "Maria Lopez, the firm's chief executive, resigned on Tuesday "
+    "after investors rejected her plan."
+)
+
 
 @pytest.mark.parametrize("kind", ["-small", "-prose"])
 def test_each_kind_fits_in_45_megabytes(kind):
@@ -34,8 +39,44 @@ def test_they_are_the_default_models(tmp_path):
     assert keras_nli("predict", *pair, cwd=tmp_path).stdout.startswith("entailment")
     premise = "Two children wash their hands in a bathroom."
     found = json.loads(keras_nli("generate", premise, "-n", 3, "--json").stdout)["hypotheses"]
+    assert "Two children wash their hands." in [each["text"] for each in found]
+    assert all(each["entailment"] >= 0.5 for each in found)
+
+
+def test_the_first_generator_answers_as_it_did():
+    (found,) = load("reslstm-small").generate(["Two children wash their hands in a bathroom."], 3)
     assert len(found) == 3
-    assert found[0]["text"] == "Two children are cleaning their hands."
+    assert found[0].text == "Two children are cleaning their hands."
+
+
+@pytest.fixture(scope="module")
+def writer():
+    return load("reslstm-prose")
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        (
+            {"n": 5},
+            {"Maria Lopez was the firm's chief executive.", "Maria Lopez resigned on Tuesday."},
+        ),
+        ({"about": "tuesday"}, {"Maria Lopez resigned on Tuesday."}),
+        ({"about": "banana"}, set()),
+        ({"question": "When did Maria Lopez resign?"}, {"Maria Lopez resigned on Tuesday."}),
+        ({"question": "Where did Maria Lopez resign?"}, set()),
+    ],
+)
+def test_the_prose_generator_gives_facts_or_nothing(writer, options, wanted):
+    found = {each.text for each in writer.generate([RESIGNED], **options)[0]}
+    assert found >= wanted if wanted else not found
+
+
+def test_its_check_ends_a_chain_and_can_be_turned_off(writer):
+    assert 0 < len(writer.generate([RESIGNED], chain=100)[0]) < 5
+    denied = ["The manager denied that the staff had been underpaid."]
+    assert writer.generate(denied, 3) == [[]]
+    assert [each.entailment for each in writer.generate(denied, 3, check=False)[0]] == [None] * 3
 
 
 def test_stored_vectors_still_match_the_default_encoder():

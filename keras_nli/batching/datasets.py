@@ -88,13 +88,20 @@ def batch_stream(
 
 
 def seq2seq_batches(
-    pairs: Iterable[Pair], lengths: np.ndarray, batch_size: int, shuffle: bool, seed: int | None
+    pairs: Iterable[Pair],
+    lengths: np.ndarray,
+    batch_size: int,
+    shuffle: bool,
+    seed: int | None,
+    like_premises: bool = False,
 ) -> tf.data.Dataset:
     """As `batch_stream`, for a generator. `lengths` is (pairs, 2), in tokens.
 
     Attention costs rows * premise * hypothesis, padding included, so long pairs get small
-    batches of their own.
+    batches of their own. A batch's hypotheses are of like length, and with `like_premises` its
+    premises roughly so too.
     """
+    key = _both_lengths if like_premises else _hypothesis_length
 
     def stream(chosen: np.ndarray, size: int) -> tf.data.Dataset:
         def rows() -> Iterator[tuple[str, str, int]]:
@@ -102,7 +109,7 @@ def seq2seq_batches(
 
         batches = batch_stream(rows, int(chosen.sum()), size, shuffle, seed)
         # Padding too costs a softmax.
-        return _regroup(batches, _hypothesis_length, size, seed) if shuffle else batches
+        return _regroup(batches, key, size, seed) if shuffle else batches
 
     is_long = (lengths[:, 0] > LONG_PREMISE) | (lengths[:, 1] > LONG_HYPOTHESIS)
     kinds = [(~is_long, batch_size), (is_long, ceil(batch_size / 32))]
@@ -123,6 +130,12 @@ def _random(seed: int | None) -> np.random.Generator:
 
 def _hypothesis_length(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:
     return tf.strings.length(hypotheses)
+
+
+def _both_lengths(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:
+    band = tf.strings.length(premises) // (LONG_SENTENCE // 3)
+    # Up one band and down the next, so that a batch which spans two is still even.
+    return band * 2**16 + (1 - band % 2 * 2) * tf.strings.length(hypotheses)
 
 
 def _length_class(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:

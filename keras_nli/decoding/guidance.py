@@ -5,13 +5,15 @@ word that can open a place. The generator says the rest.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from keras_nli.errors import InputError
 
 _BE = {"is", "are", "was", "were", "am"}
-_DO = {"do", "does", "did"}
-_AUXILIARIES = _BE | _DO | {"has", "have", "had", "can", "could", "will", "would", "might"}
+DO = {"do", "does", "did"}
+AUXILIARIES = _BE | DO | {"has", "have", "had", "can", "could", "will", "would", "might"}
+AUXILIARIES |= {"must", "shall", "should", "may"}
 _DETERMINERS = {"a", "an", "the", "this", "that", "these", "those", "his", "her", "their", "its"}
 _PLACES = (
     "in|at|on|inside|outside|indoors|outdoors|near|by|under|behind|beside|next|along|down|through"
@@ -20,7 +22,7 @@ _NOUNS_IN_ING = "(?:some|any|every|no)?thing|building|clothing|ceiling|morning|e
 _PARTICIPLE = rf"(?!(?:{_NOUNS_IN_ING})$)\w+ing"
 _NUMBER = r"\d+|one|two|three|four|five|six|seven|eight|nine|ten|several|many"
 # The words that can open the answer to each kind of question.
-_OPENERS = {
+OPENERS = {
     "where": _PLACES,
     "when": "at|during|in|on|after|before|while",
     "why": "to|for|because",
@@ -49,11 +51,13 @@ class Guide:
         parts: In order.
         anchored: Whether they open the sentence, or may stand anywhere in it.
         asked: The question, to which an answer must add something.
+        is_answer: Whether a hypothesis of a premise answers it, where the parts do not see to that.
     """
 
     parts: tuple[str | Slot, ...]
     anchored: bool = False
     asked: str | None = None
+    is_answer: Callable[[str, str], bool] | None = None
 
 
 def guide_about(phrase: str) -> Guide:
@@ -63,19 +67,23 @@ def guide_about(phrase: str) -> Guide:
 
 
 def guide_question(question: str) -> Guide:
+    parts, anchored = _frame(question_words(question))
+    return Guide(tuple(part for part in parts if part), anchored, question)
+
+
+def question_words(question: str) -> list[str]:
     text = re.sub(r"['\u2019]s\b(?<=(?:who|hat|ere|how|hen|why)..)", " is", question.lower())
     words = re.findall(r"[\w'\u2019-]+", text.replace("colour", "color"))
-    if len(words) < 2 or words[0] not in {"who", "what", "which", *_OPENERS}:
+    if len(words) < 2 or words[0] not in {"who", "what", "which", *OPENERS}:
         raise InputError(
             f"Cannot steer by {question!r}. Ask an English question that starts with who, what, "
             "which, where, when, why or how."
         )
-    parts, anchored = _frame(words)
-    return Guide(tuple(part for part in parts if part), anchored, question)
+    return words
 
 
 def _frame(words: list[str]) -> tuple[list[str | Slot], bool]:
-    at = next((i for i, word in enumerate(words) if word in _AUXILIARIES), None)
+    at = next((i for i, word in enumerate(words) if word in AUXILIARIES), None)
     if words[:2] == ["how", "many"]:
         return [Slot(_NUMBER), " ".join(words[2:at])], False
     if at is None:  # "who plays the guitar"
@@ -89,15 +97,15 @@ def _frame(words: list[str]) -> tuple[list[str | Slot], bool]:
         verb = Slot("is|are") if auxiliary in ("is", "are") else auxiliary
         return [Slot(_ANY_WORD), verb, " ".join(predicate)], False
     opening: list[str | Slot] = [" ".join(subject)]
-    if auxiliary not in _DO:
+    if auxiliary not in DO:
         opening.append(auxiliary)
     if predicate[:1] in (["doing"], ["do"]):
         return [*opening, Slot(_PARTICIPLE if auxiliary in _BE else _ANY_WORD)], True
-    if auxiliary in _DO and predicate:  # The verb takes back the tense of "does" or "did".
+    if auxiliary in DO and predicate:  # The verb takes back the tense of "does" or "did".
         stem = re.escape(predicate[0].removesuffix("e"))
         opening.append(Slot(f"{stem}(?:e|e?s|ed)?" + "|has" * (predicate[0] == "have")))
         predicate = predicate[1:]
-    answer = Slot(_OPENERS.get(kind, _ANY_WORD))
+    answer = Slot(OPENERS.get(kind, _ANY_WORD))
     return [*opening, " ".join(predicate), answer], True
 
 

@@ -50,12 +50,9 @@ def entailed(
     classifier: Classifier,
     threshold: float,
 ) -> list[list[Hypothesis]]:
-    """Each premise's candidates that the classifier accepts, the surest first."""
+    """Each premise's candidates that the classifier accepts, in their order."""
     pairs = [(p, h.text) for p, group in zip(premises, candidates, strict=True) for h in group]
     table = classifier.classify([premise for premise, _ in pairs], [text for _, text in pairs])
     probabilities = iter(table[:, classifier.labels.index("entailment")].tolist())
-    ranked = []
-    for group in candidates:
-        judged = sorted(((next(probabilities), h) for h in group), key=lambda item: -item[0])
-        ranked.append([replace(h, entailment=p) for p, h in judged if p >= threshold])
-    return ranked
+    judged = ([(next(probabilities), h) for h in group] for group in candidates)
+    return [[replace(h, entailment=p) for p, h in group if p >= threshold] for group in judged]

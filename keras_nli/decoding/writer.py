@@ -1,16 +1,14 @@
 """Runs the searches on text: premises in, candidate sentences out."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
 import tensorflow as tf
 
-from keras_nli.decoding.guidance import Guide, Slot
+from keras_nli.decoding.guidance import Guide
 from keras_nli.decoding.hypotheses import Hypothesis
-from keras_nli.decoding.rendering import render
+from keras_nli.decoding.lexicons import Lexicon
 from keras_nli.decoding.search import Constraint, Decoder, Sequences, beam_search, sample
 from keras_nli.inference.batches import TOKENS_AT_ONCE, batches_by_length
 from keras_nli.storage.digests import stable_hash
@@ -19,15 +17,21 @@ from keras_nli.text.words import as_tensor
 
 LENGTH_PENALTY = 1.0
 MAX_LENGTH = 64  # Tokens of a hypothesis.
+EXTRA_LENGTH = 12  # Tokens by which a hypothesis may outrun its premise.
 ROWS_AT_ONCE = 256
 
 Candidates = list[list[Hypothesis]]
 
 
+def most_steps(premise_lengths: tf.Tensor) -> tf.Tensor:
+    return tf.minimum(premise_lengths + EXTRA_LENGTH, MAX_LENGTH)
+
+
 class Seq2SeqModel(Protocol):
     tokenizer: Tokenizer
 
-    def token_ids(self, texts: tf.Tensor, premises: tf.Tensor) -> tf.RaggedTensor: ...
+    @property
+    def lexicon(self) -> Lexicon: ...
 
     def begin(self, premises: tf.Tensor) -> Decoder: ...
 
@@ -52,7 +56,6 @@ class Writer:
         self._samples = traced(
             self._samples_in_graph, texts, tf.TensorSpec([None] * 3), number, number
         )
-        self._matching = lru_cache(maxsize=64)(self._tokens_matching)
 
     def beams(
         self, premises: Sequence[str], width: int, penalty: float, guide: Guide | None = None
@@ -62,10 +65,10 @@ class Writer:
         def search(texts: list[str]) -> tuple[tf.Tensor, tf.Tensor]:
             if guide is None:
                 return self.traced_beams(as_tensor(texts), width, penalty)
-            slots = self._slots(guide, texts)
+            slots = self.model.lexicon.slots(guide, texts)
             return self._guided(as_tensor(texts), width, penalty, slots, guide.anchored)
 
-        banks = 1 if guide is None else self._slots(guide, [""]).shape[1] + 1
+        banks = 1 if guide is None else self.model.lexicon.slots(guide, [""]).shape[1] + 1
         return self._in_batches(search, premises, width * banks)
 
     def samples(
@@ -95,10 +98,9 @@ class Writer:
 
     def _texts(self, found: Sequences, premises: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """A row with no sentence is empty and scores zero, since JSON has no infinity."""
-        tokenizer = self.model.tokenizer
-        has_words = tokenizer.ids(premises).row_lengths() > 0
+        has_words = self.model.tokenizer.ids(premises).row_lengths() > 0
         usable = has_words[:, None] & tf.math.is_finite(found.scores)
-        texts = render(tokenizer, found.tokens, premises)
+        texts = self.model.lexicon.render(found.tokens, premises)
         return tf.where(usable, texts, ""), tf.where(usable, found.scores, 0.0)
 
     def _in_batches(
@@ -117,27 +119,3 @@ class Writer:
                 pairs = zip(*found, strict=True)
                 candidates[index] = [Hypothesis(text.decode(), s) for text, s in pairs if text]
         return candidates
-
-    def _slots(self, guide: Guide, premises: list[str]) -> np.ndarray:
-        """(premises, slots, words). A word that the model cannot say leaves its slot unfillable."""
-        tokenizer = self.model.tokenizer
-        words = tokenizer.vocabulary_size + tokenizer(premises).shape[1]
-
-        def masks() -> Iterator[np.ndarray]:
-            for part in guide.parts:
-                if isinstance(part, Slot):
-                    mask = np.isin(np.arange(words), self._matching(part.pattern))
-                    # The premise's unknown words can stand wherever any word can.
-                    mask[tokenizer.vocabulary_size :] = part.takes_any_word
-                    yield np.broadcast_to(mask, (len(premises), words))
-                else:
-                    ids = self.model.token_ids(
-                        as_tensor([part] * len(premises)), as_tensor(premises)
-                    )
-                    yield from (column[:, None] == np.arange(words) for column in ids.numpy().T)
-
-        return np.stack(list(masks()), axis=1)
-
-    def _tokens_matching(self, pattern: str) -> list[int]:
-        matches = re.compile(pattern).fullmatch
-        return [i for i, token in enumerate(self.model.tokenizer.vocabulary) if matches(token)]

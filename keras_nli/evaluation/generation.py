@@ -23,7 +23,7 @@ class Judged(NamedTuple):
 def assess_generator(
     model: "EntailmentGenerator", pairs: Iterable[Pair]
 ) -> tuple[dict[str, Any], Judged]:
-    """Perplexity and greedy EBR on the entailment pairs, and the hypotheses behind them."""
+    """Perplexity and EBR on the entailment pairs, and the hypotheses behind them."""
     references = entailed_references(pairs, seed=0)
     judged = judge_outputs(model, references, Panel.shipped())
     scorer = model.clone()  # Compiling the caller's model would reset its optimiser.
@@ -33,13 +33,13 @@ def assess_generator(
 
 
 def judge_outputs(model: "EntailmentGenerator", references: Sequence[Pair], panel: Panel) -> Judged:
-    outputs = greedy_pairs(model, references)
+    outputs = first_pairs(model, references)
     verdicts = panel.verdicts(outputs)
     return Judged(references, outputs, verdicts, report(panel, outputs, verdicts, references))
 
 
-def greedy_pairs(model: "EntailmentGenerator", pairs: Iterable[Pair]) -> list[Pair]:
-    """Each pair's premise with the model's hypothesis, or with an empty one if it has none."""
+def first_pairs(model: "EntailmentGenerator", pairs: Iterable[Pair]) -> list[Pair]:
+    """Each pair's premise with the model's own unchecked hypothesis, which may be empty."""
     premises = [pair.premise for pair in pairs]
-    generated = zip(premises, model.generate(premises), strict=True)
+    generated = zip(premises, model.generate(premises, check=False), strict=True)
     return [Pair(premise, found[0].text if found else "") for premise, found in generated]

@@ -134,12 +134,12 @@ def _encode(encoder: SentenceEncoder) -> Signature:
 
 
 def _generate(model: EntailmentGenerator, beams: int | None) -> Signature:
-    """Greedy without `beams`. The two signatures share one traced search."""
+    """Without `beams`, as `generate` does by default. The signatures share one traced search."""
 
     @_takes_strings(*PREMISE)
     def generate(premise: tf.Tensor) -> dict[str, tf.Tensor]:
-        if beams:
-            found = n_best(model.writer, premise, beams)
+        if beams or model.written_words:
+            found = n_best(model.writer, premise, beams or 1)
         else:
             found = model.writer.traced_beams(premise, 1, LENGTH_PENALTY)
         hypotheses, scores = (tf.ensure_shape(output, [None, beams or 1]) for output in found)

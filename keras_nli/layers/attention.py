@@ -17,7 +17,7 @@ class Attention(keras.layers.Layer):
     and the weights (batch, queries, tokens), which are zero at the padding.
     """
 
-    def build(self, queries_shape: tuple[int, ...]) -> None:
+    def build(self, queries_shape: tuple[Any, ...]) -> None:
         units = queries_shape[-1]
         self.kernel = self.add_weight((units, units), "glorot_uniform", name="kernel")
         self.vector = self.add_weight((units, 1), "glorot_uniform", name="vector")

@@ -18,7 +18,8 @@ class LSTMStack(keras.layers.Layer):
     Takes embeddings (batch, tokens, units), their token ids (batch, tokens) and perhaps a state.
     Returns the outputs (batch, tokens, directions * units) and the final state. A state is
     (batch, layers, 2, units): hidden, then cell. The two directions' final states are added, so
-    that a one-way decoder can start from them.
+    that a one-way decoder can start from them. With `in_context`, equal ids need not have equal
+    embeddings.
     """
 
     def __init__(
@@ -58,11 +59,12 @@ class LSTMStack(keras.layers.Layer):
         token_ids: Tensor,
         state: Tensor | None = None,
         training: bool | None = None,
+        in_context: bool = False,
     ) -> tuple[Tensor, Tensor]:
         batch = make_batch(token_ids, self.lstm_path, training)
         x, final_states = embeddings, []
         for layer, lstms in enumerate(self.lstms):
-            inputs = batch.tokens(x) if layer else batch.words(x)
+            inputs = batch.tokens(x) if layer or in_context else batch.words(x)
             initial = None if state is None else (state[:, layer, 0], state[:, layer, 1])
             runs = [batch.run(lstm, inputs, initial) for lstm in lstms]
             outputs = ops.concatenate([batch.padded(outputs) for outputs, _ in runs], axis=-1)

@@ -25,14 +25,14 @@ from keras_nli.layers.lstm.layout import Tensor
 from keras_nli.layers.pairs import JoinSentences, PairFeatures, SplitSentences
 from keras_nli.models.base import TextModel
 from keras_nli.models.encoder import Reading, SentenceEncoder
-from keras_nli.models.inspection import AttentionMap, token_lists
+from keras_nli.models.inspection import AttentionMap
 from keras_nli.models.pair_pass import Sentences, pair_pass
 from keras_nli.models.tracing import traced_on_ids
 from keras_nli.objectives.labels import LabelAccuracy, label_loss
 from keras_nli.objectives.optimizers import optimizer_of
 from keras_nli.settings import HBMP, HBMP_TRAINING, check_contrastive
 from keras_nli.text.coverage import checked_lengths, coverage_warnings
-from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.text.tokenizer import Tokenizer, token_lists
 
 
 @keras.saving.register_keras_serializable("keras_nli")

@@ -19,10 +19,10 @@ from keras_nli.layers.lstm.layout import LSTMPath, Tensor
 from keras_nli.layers.vector_head import VectorHead
 from keras_nli.models.base import TextModel
 from keras_nli.models.embedding import make_embedding
-from keras_nli.models.inspection import PoolingWinners, token_lists, winning_shares
+from keras_nli.models.inspection import PoolingWinners, winning_shares
 from keras_nli.models.tracing import traced_on_ids
 from keras_nli.settings import HBMP
-from keras_nli.text.tokenizer import Tokenizer
+from keras_nli.text.tokenizer import Tokenizer, token_lists
 
 # More tokens in a batch share more words, and each distinct word is projected once.
 TOKENS_TO_ENCODE = 8192

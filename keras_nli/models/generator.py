@@ -1,44 +1,43 @@
 """The entailment generator."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import cache, cached_property
 from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
-from keras import ops
 
 from keras_nli.architectures import GENERATORS, look_up
 from keras_nli.batching.datasets import PairStream, seq2seq_batches
 from keras_nli.batching.strings import listed_pairs, pair_tensors
 from keras_nli.data.given import Pairs
+from keras_nli.decoding.answers import guide_answer
 from keras_nli.decoding.generation import Decoding, Request, generate
 from keras_nli.decoding.guidance import guide_about, guide_question
 from keras_nli.decoding.hypotheses import Hypothesis
-from keras_nli.decoding.search import IMPOSSIBLE, Decoder
-from keras_nli.decoding.writer import LENGTH_PENALTY, MAX_LENGTH, Writer
+from keras_nli.decoding.lexicons import TokenLexicon, WordLexicon
+from keras_nli.decoding.search import Decoder
+from keras_nli.decoding.writer import LENGTH_PENALTY, Writer
 from keras_nli.errors import InputError
 from keras_nli.inference.batches import batches_by_length
 from keras_nli.inference.kinds import Classifier
 from keras_nli.inference.texts import as_list, as_pairs
-from keras_nli.layers.attention import Attention
-from keras_nli.layers.copying import CopyMixture
 from keras_nli.layers.lstm.layout import LSTMPath
 from keras_nli.layers.lstm_stack import LSTMStack
 from keras_nli.models.base import TextModel
 from keras_nli.models.embedding import make_embedding
-from keras_nli.models.inspection import AttentionMap, token_lists
+from keras_nli.models.inspection import AttentionMap
+from keras_nli.models.token_network import TokenNetwork
+from keras_nli.models.word_network import WordNetwork
 from keras_nli.objectives.optimizers import optimizer_of
 from keras_nli.objectives.sentences import Perplexity, SentenceLoss
+from keras_nli.presets import CLASSIFIERS, preset_file
 from keras_nli.settings import RESLSTM, RESLSTM_TRAINING
-from keras_nli.text.copy_ids import copy_ids
 from keras_nli.text.coverage import checked_lengths
 from keras_nli.text.tokenizer import Tokenizer, pad
-from keras_nli.text.vocabulary import END, START, UNKNOWN
+from keras_nli.text.vocabulary import END, START
 from keras_nli.text.words import as_tensor
-
-EXTRA_LENGTH = 12  # Tokens by which a hypothesis may outrun its premise.
 
 
 @keras.saving.register_keras_serializable("keras_nli")
@@ -52,10 +51,15 @@ class EntailmentGenerator(TextModel):
         tokenizer: Saved with the model.
         architecture: `reslstm`, `kolesnyk` or `bilstm-seq2seq`.
         units: Of every LSTM. Embeddings of another width are projected to it.
-        embedding_dim, embeddings, train_embeddings, lstm_path: As for `SentenceEncoder`.
+        embedding_dim, embeddings, train_embeddings, embedding_bits, lstm_path: As for
+            `SentenceEncoder`.
         dropout: The rate after each LSTM.
         copy_words: Whether the decoder can copy words of the premise, unknown ones too. To learn
             that, it needs some unknown words in training: fit the tokenizer with a `min_count`.
+        written_words: If above zero, the model reads whole words, each made of its tokens. It
+            writes only this many of the vocabulary's first tokens, by their own embeddings, and
+            copies any other word just as the premise spells it. It needs `copy_words`.
+        checker: A classifier preset, with which `generate` then checks what it writes.
     """
 
     def __init__(
@@ -69,36 +73,51 @@ class EntailmentGenerator(TextModel):
         train_embeddings: bool = True,
         dropout: float = RESLSTM.dropout,
         copy_words: bool = False,
+        written_words: int = 0,
+        embedding_bits: int = 32,
+        checker: str | None = None,
         lstm_path: LSTMPath = "auto",
         name: str = "entailment_generator",
     ) -> None:
         wiring = look_up(GENERATORS, architecture)
-        embedding = make_embedding(tokenizer, embedding_dim, embeddings, train_embeddings)
-        embedder = _make_embedder(embedding, units)
+        if written_words and not copy_words:
+            raise InputError("With written_words the other words are copied, so set copy_words.")
+        if checker is not None and checker not in CLASSIFIERS:
+            raise InputError(f"The checker must be {' or '.join(CLASSIFIERS)}, not '{checker}'.")
+        embedding = make_embedding(
+            tokenizer, embedding_dim, embeddings, train_embeddings, embedding_bits
+        )
         encoder = LSTMStack(
             units, dropout, wiring.residual, wiring.bidirectional, lstm_path, name="encoder"
         )
         decoder = LSTMStack(units, dropout, wiring.residual, False, lstm_path, name="decoder")
-        keys = keras.layers.Dense(units, name="keys")
-        readout = _make_readout(units, encoder.directions, tokenizer.vocabulary_size, copy_words)
-
-        premise, hypothesis = (
-            keras.Input((None,), dtype="int32", name=side) for side in ("premise", "hypothesis")
-        )
-        memory, state = encoder(embedder(premise), premise)
-        queries, _ = decoder(embedder(hypothesis), hypothesis, state)
-        logits = readout([queries, keys(memory), memory, premise])
+        lexicon: TokenLexicon | WordLexicon
+        network: TokenNetwork | WordNetwork
+        if written_words:
+            lexicon = WordLexicon(tokenizer, written_words)
+            network = WordNetwork(embedding, encoder, decoder, lexicon.written)
+        else:
+            lexicon = TokenLexicon(tokenizer, copy_words)
+            network = TokenNetwork(embedding, encoder, decoder, copy_words)
+        premise = keras.Input(lexicon.premise_shape, dtype="int32", name="premise")
+        hypothesis = keras.Input((None,), dtype="int32", name="hypothesis")
+        logits = network.logits(premise, hypothesis)
         super().__init__({"premise": premise, "hypothesis": hypothesis}, logits, name=name)
 
         self.tokenizer = tokenizer
         self.architecture = architecture
         self.copy_words = copy_words
+        self.written_words = written_words
+        self.embedding_bits = embedding_bits
+        self.checker = checker
+        self.lexicon = lexicon
+        self._network = network
         self.embedding = embedding
-        self.embedder = embedder
+        self.embedder = network.embedder
         self.encoder = encoder
         self.decoder = decoder
-        self.keys = keys
-        self.readout = readout
+        self.keys = network.keys
+        self.readout = network.readout
 
     def compile_defaults(self) -> dict[str, Any]:
         return {
@@ -136,7 +155,9 @@ class EntailmentGenerator(TextModel):
         if not len(lengths):
             raise InputError("None of the pairs is labelled entailment.")
 
-        batches = seq2seq_batches(entailed, lengths, batch_size, shuffle, seed)
+        batches = seq2seq_batches(
+            entailed, lengths, batch_size, shuffle, seed, bool(self.written_words)
+        )
         return batches.map(lambda *columns: self._teacher_forced(*columns[:2])).prefetch(2)
 
     def generate(
@@ -147,6 +168,7 @@ class EntailmentGenerator(TextModel):
         about: str | None = None,
         question: str | None = None,
         classifier: Classifier | None = None,
+        check: bool = True,
         min_entailment: float = 0.5,
         chain: int = 1,
         decoding: Decoding = "auto",
@@ -166,9 +188,12 @@ class EntailmentGenerator(TextModel):
             about: A word or phrase that every hypothesis contains.
             question: An English wh-question that every hypothesis answers.
             classifier: Ranks the candidates by their probability of entailment.
-            min_entailment: The classifier drops those below this.
-            chain: Feeds each hypothesis back as the premise, and returns this many in order.
-            decoding: `auto` is `greedy` when none of the above is set, and otherwise `beam`.
+            check: Whether a model that has a `checker` leaves out the candidates that are unlikely,
+                not entailed, or tell nothing new. A `classifier` judges in the checker's place.
+            min_entailment: The classifier or the checker drops those below this.
+            chain: Feeds each hypothesis back as the premise, and returns up to this many in order.
+            decoding: `auto` is `greedy` when none of the above applies, and otherwise `beam`. With
+                `written_words` it is always `beam`.
             beam_width: Beams or samples at the first try, which is widened if it finds too few.
             length_penalty: Zero ranks by plain probability, and more favours longer sentences.
             temperature, seed: For `sample`.
@@ -176,7 +201,11 @@ class EntailmentGenerator(TextModel):
         if about is not None and question is not None:
             raise InputError("Steer by a word or by a question, not by both.")
         guide = None if about is None else guide_about(about)
-        guide = guide if question is None else guide_question(question)
+        if question is not None:
+            guide = guide_answer(question) if self.written_words else guide_question(question)
+        if decoding == "auto" and self.written_words:
+            decoding = "beam"  # The likeliest next word, step by step, often copies the premise.
+        checker = self.checker if check and decoding != "greedy" else None
         request = Request(
             n=n,
             guide=guide,
@@ -188,6 +217,7 @@ class EntailmentGenerator(TextModel):
             length_penalty=length_penalty,
             temperature=temperature,
             seed=seed,
+            checker=_preset(checker) if checker else None,
         )
         premises = as_list(premises)
         checked_lengths(self.tokenizer, premises)
@@ -196,7 +226,7 @@ class EntailmentGenerator(TextModel):
     def attention(self, premises: Iterable[str], hypotheses: Iterable[str]) -> list[AttentionMap]:
         """For each pair, the attention with which the model would write that hypothesis."""
         premises, hypotheses = as_pairs(premises, hypotheses)
-        read, written = (token_lists(self.tokenizer, side) for side in (premises, hypotheses))
+        read, written = (self.lexicon.units(side) for side in (premises, hypotheses))
         sizes = checked_lengths(self.tokenizer, premises + hypotheses).reshape(2, -1) + 1
         found = {}
         for rows in batches_by_length(sizes.prod(axis=0)):
@@ -210,11 +240,7 @@ class EntailmentGenerator(TextModel):
     def _attention_weights(self) -> Callable[[tf.Tensor, tf.Tensor], tf.Tensor]:
         def weights(premises: tf.Tensor, hypotheses: tf.Tensor) -> tf.Tensor:
             inputs, _ = self._teacher_forced(premises, hypotheses)
-            premise, hypothesis = inputs["premise"], inputs["hypothesis"]
-            memory, state = self.encoder(self.embedder(premise), premise)
-            queries, _ = self.decoder(self.embedder(hypothesis), hypothesis, state)
-            attention = self.readout.get_layer("attention")
-            return tf.cast(attention(queries, self.keys(memory), memory, premise)[1], tf.float32)
+            return tf.cast(self._network.attention(**inputs), tf.float32)
 
         texts = tf.TensorSpec([None], tf.string)
         return tf.function(weights, input_signature=[texts, texts], autograph=False)
@@ -224,7 +250,7 @@ class EntailmentGenerator(TextModel):
         ids = self.token_ids(hypotheses, premises)
         start, end = (tf.fill([ids.nrows(), 1], marker) for marker in (START, END))
         inputs = {
-            "premise": pad(self.token_ids(premises, premises)),
+            "premise": self.lexicon.premise_ids(premises),
             "hypothesis": pad(tf.concat([start, ids], axis=1)),
         }
         return inputs, pad(tf.concat([ids, end], axis=1))
@@ -234,46 +260,12 @@ class EntailmentGenerator(TextModel):
         return Writer(self)
 
     def token_ids(self, texts: tf.Tensor, premises: tf.Tensor) -> tf.RaggedTensor:
-        """(texts, tokens) ids of premises or hypotheses, each beside its premise."""
-        if self.copy_words:
-            return copy_ids(self.tokenizer, texts, premises)
-        return self.tokenizer.ids(texts)[:, : self.tokenizer.max_tokens]
+        """(texts, tokens) ids of hypotheses, each beside its premise."""
+        return self.lexicon.ids(texts, premises)
 
     def begin(self, premises: tf.Tensor) -> Decoder:
         """Encodes the premises once, for a search that then takes one step at a time."""
-        ids = pad(self.token_ids(premises, premises))
-        memory, state = self.encoder(self.embedder(ids), ids, training=False)
-        keys = self.keys(memory)
-        # Past the vocabulary, only the ids of the premise's own unknown words mean anything.
-        pointers = self.tokenizer.vocabulary_size + tf.range(tf.shape(ids)[1])
-        unsayable = tf.where(ids == pointers, 0.0, IMPOSSIBLE)[:, None]
-        unsayable = tf.pad(unsayable, [[0, 0], [0, 0], [self.tokenizer.vocabulary_size, 0]])
-        size = state.shape[1:].num_elements()
-
-        def join(lstm_states: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
-            """A row's state: that of its LSTMs, flattened, and then the number of its premise."""
-            flat = tf.reshape(
-                tf.cast(lstm_states, tf.float32), tf.concat([tf.shape(numbers), [size]], 0)
-            )
-            return tf.concat([flat, numbers[..., None]], axis=-1)
-
-        def next_token(tokens: tf.Tensor, states: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            batch, rows = tf.unstack(tf.shape(tokens))
-            numbers = states[:, :, size]
-            own = partial(tf.gather, indices=tf.cast(numbers[:, 0], tf.int32))
-            x = tf.reshape(self.embedder(tokens), [-1, self.decoder.units])
-            states = tf.reshape(tf.cast(states[:, :, :size], state.dtype), [-1, *state.shape[1:]])
-            x, states = self.decoder.step(x, states)
-            # A premise's rows take the place of the time axis, so they share its memory.
-            queries = tf.reshape(x, [batch, rows, self.decoder.units])
-            logits = self.readout([queries, own(keys), own(memory), own(ids)], training=False)
-            scores = tf.nn.log_softmax(logits)
-            return scores + own(unsayable) if self.copy_words else scores, join(states, numbers)
-
-        lengths = tf.math.count_nonzero(ids, axis=1, dtype=tf.int32)
-        start = join(state, tf.range(tf.size(lengths), dtype=tf.float32))
-        limits = tf.minimum(lengths + EXTRA_LENGTH, MAX_LENGTH)
-        return Decoder(next_token, start, limits, knows_premise=True)
+        return self._network.begin(self.lexicon.premise_ids(premises))
 
     def arguments(self) -> dict[str, Any]:
         return {
@@ -284,32 +276,13 @@ class EntailmentGenerator(TextModel):
             "train_embeddings": self.embedding.trainable,
             "dropout": self.encoder.dropout.rate,
             "copy_words": self.copy_words,
+            "written_words": self.written_words,
+            "embedding_bits": self.embedding_bits,
+            "checker": self.checker,
             "lstm_path": self.encoder.lstm_path,
         }
 
 
-def _make_embedder(embedding: keras.layers.Embedding, units: int) -> keras.Model:
-    """From ids (batch, tokens) to (batch, tokens, units), as the residual shortcut needs."""
-    ids = keras.Input((None,), dtype="int32", name="ids")
-    x = embedding(ops.where(ops.less(ids, embedding.input_dim), ids, UNKNOWN))
-    if embedding.output_dim != units:
-        x = keras.layers.Dense(units, use_bias=False, name="projection")(x)
-    return keras.Model(ids, x, name="embedder")
-
-
-def _make_readout(units: int, directions: int, words: int, copy: bool) -> keras.Model:
-    """From the decoder's outputs (batch, queries, units) to logits (batch, queries, words)."""
-    inputs = [
-        queries := keras.Input((None, units), name="queries"),
-        keras.Input((None, units), name="keys"),
-        keras.Input((None, directions * units), name="memory"),
-        premise := keras.Input((None,), dtype="int32", name="premise"),
-    ]
-    contexts, attention = Attention(name="attention")(*inputs)
-    joined = keras.layers.Concatenate(name="joined")([queries, contexts])
-    x = keras.layers.Dense(units, activation="tanh", name="combine")(joined)
-    logits = keras.layers.Dense(words, dtype="float32", name="logits")(x)
-    if copy:
-        writing = keras.layers.Dense(1, activation="sigmoid", name="writing")(joined)
-        logits = CopyMixture(dtype="float32", name="copy")(logits, writing, attention, premise)
-    return keras.Model(inputs, logits, name="readout")
+@cache
+def _preset(name: str) -> Classifier:
+    return keras.saving.load_model(preset_file(name), safe_mode=True)

@@ -3,10 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import tensorflow as tf
-
-from keras_nli.text.tokenizer import Tokenizer
-from keras_nli.text.words import as_tensor
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +30,6 @@ class AttentionMap:
     premise: list[str]
     hypothesis: list[str]
     weights: np.ndarray
-
-
-def token_lists(tokenizer: Tokenizer, texts: list[str]) -> list[list[str]]:
-    """The tokens that a model reads of each text."""
-    tokens: tf.RaggedTensor = tokenizer.tokenize(as_tensor(texts))
-    return [[token.decode() for token in row[: tokenizer.max_tokens]] for row in tokens.to_list()]
 
 
 def winning_shares(winners: np.ndarray, tokens: int) -> np.ndarray:

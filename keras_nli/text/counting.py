@@ -1,5 +1,6 @@
 """The counting that chooses a vocabulary's words."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -8,6 +9,8 @@ from more_itertools import chunked
 
 from keras_nli.data.given import Pairs, given_pairs
 from keras_nli.text.words import fold_case, split_words
+
+_COMMON_WORD = re.compile(r"\b[^\W\d_A-Z]+\b|,")
 
 
 def count_words(
@@ -19,6 +22,16 @@ def count_words(
         words = tokenize(chunk) if tokenize else fold_case(split_words(chunk))
         counts.update(words.flat_values.numpy())
     return Counter({word.decode(): count for word, count in counts.items() if _is_token(word)})
+
+
+def count_added_words(pairs: Pairs) -> Counter[str]:
+    """How many entailed hypotheses add each word, but for names and numbers, to their premise."""
+    counts: Counter[str] = Counter()
+    for pair in given_pairs(pairs):
+        if pair.label in (None, "entailment"):
+            said = _COMMON_WORD.findall(pair.hypothesis[:1].lower() + pair.hypothesis[1:])
+            counts.update(set(said).difference(_COMMON_WORD.findall(pair.premise.lower())))
+    return counts
 
 
 def frequent_words(counts: Counter[str], min_count: int, max_size: int | None) -> list[str]:

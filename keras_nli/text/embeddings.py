@@ -16,11 +16,11 @@ from keras_nli.data.given import Pairs
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.storage.files import StrPath
 from keras_nli.storage.paths import user_path
-from keras_nli.text.counting import count_words, frequent_words, whole_words
+from keras_nli.text.counting import count_added_words, count_words, frequent_words, whole_words
 from keras_nli.text.downloads import ALTERNATIVES, GLOVE, download_glove
 from keras_nli.text.tokenizer import Tokenizer
 from keras_nli.text.vector_files import read_entries
-from keras_nli.text.vocabulary import MAX_TOKENS, PAD, UNKNOWN, VECTOR_SCALE
+from keras_nli.text.vocabulary import MAX_TOKENS, PAD, RESERVED, UNKNOWN, VECTOR_SCALE
 from keras_nli.text.wordpieces import wordpiece_spelling, wordpiece_table
 
 RANDOM = "random"
@@ -75,6 +75,19 @@ def load_embeddings(
             _report_coverage(source, words, counts, known)
         tokenizer = Tokenizer(dict.fromkeys([*words, *known]), max_tokens=max_tokens)
     return tokenizer, _matrix(tokenizer, known, dim, unknown_range, seed)
+
+
+def with_added_words_first(
+    tokenizer: Tokenizer, vectors: np.ndarray, pairs: Pairs
+) -> tuple[Tokenizer, np.ndarray]:
+    """Reordered by how often an entailed hypothesis has a word that its premise lacks.
+
+    Those are the words that a generator must write, where it can copy the others.
+    """
+    counts, tokens = count_added_words(pairs), tokenizer.vocabulary
+    words = sorted(range(len(RESERVED), len(tokens)), key=lambda row: -counts[tokens[row]])
+    rows = [*range(len(RESERVED)), *words]
+    return tokenizer.with_vocabulary((tokens[r] for r in rows), tokenizer.max_tokens), vectors[rows]
 
 
 def _is_model(source: str) -> bool:

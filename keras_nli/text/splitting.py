@@ -44,12 +44,17 @@ class Rules:
 WORD_RULES = Rules()
 
 
-def prepare(text: Text, replace: Replace[Text], normalize: Normalize[Text], rules: Rules) -> Text:
-    """The text in one Unicode form and quote style, ready for `word_pattern`."""
+def clean(text: Text, replace: Replace[Text], normalize: Normalize[Text]) -> Text:
+    """The text in one Unicode form and quote style, with one kind of space."""
     text = replace(text, _INVISIBLE, "")
     text = replace(text, _APOSTROPHES, "'")
     text = replace(text, _QUOTES, '"')
-    text = replace(normalize(text, "NFKC"), _SPACES, " ")
+    return replace(normalize(text, "NFKC"), _SPACES, " ")
+
+
+def prepare(text: Text, replace: Replace[Text], normalize: Normalize[Text], rules: Rules) -> Text:
+    """The text, ready for `word_pattern`."""
+    text = clean(text, replace, normalize)
     if rules.wordpiece:
         text = replace(text, r"[\p{Han}]", r" \0 ")
         if rules.version > 1:  # A long clause would otherwise be one unknown word.

@@ -128,3 +128,9 @@ def pad(tokens: tf.RaggedTensor) -> tf.Tensor:
     """(texts, tokens), filled with zeros or empty strings, and at least one token wide."""
     width = tf.maximum(tokens.bounding_shape(axis=1), 1)
     return tf.ensure_shape(tokens.to_tensor(shape=[tokens.nrows(), width]), [None, None])
+
+
+def token_lists(tokenizer: Tokenizer, texts: list[str]) -> list[list[str]]:
+    """The tokens that a model reads of each text."""
+    tokens = tokenizer.tokenize(texts)[:, : tokenizer.max_tokens]
+    return [[token.decode() for token in row] for row in tokens.to_list()]

@@ -103,6 +103,9 @@ def _take_head(model: NLIClassifier, base: NLIClassifier) -> None:
 
 
 def _take_generator(model: EntailmentGenerator, base: EntailmentGenerator) -> None:
+    if model.written_words or base.written_words:  # New words are read and copied, never written.
+        _copy(_all_but(model, model.embedding), _all_but(base, base.embedding))
+        return
     output, old_output = (each.readout.get_layer("logits") for each in (model, base))
     _copy(_all_but(model, model.embedding, output), _all_but(base, base.embedding, old_output))
     ids = _old_ids(model.tokenizer, base.tokenizer)

@@ -44,7 +44,7 @@ def attention_maps(model: EntailmentGenerator, pairs: Sequence[Pair]) -> Iterato
 def generations(model: EntailmentGenerator, pairs: Sequence[Pair]) -> str:
     """A Markdown table of premises, what the model writes for each, and what the data has."""
     shown = _examples(pairs)
-    written = model.generate([pair.premise for pair in shown])
+    written = model.generate([pair.premise for pair in shown], check=False)
     rows = [
         map(_as_text, (pair.premise, found[0].text if found else "", pair.hypothesis))
         for pair, found in zip(shown, written, strict=True)

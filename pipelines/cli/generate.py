@@ -35,14 +35,17 @@ logger = logging.getLogger(__name__)
 @click.option("--about", metavar="WORD", help="Only hypotheses that contain this word or phrase.")
 @click.option("--question", metavar="Q", help="Only hypotheses that answer this wh-question.")
 @click.option("--classifier", metavar="MODEL", help="Rank and filter the candidates with this.")
+@click.option(
+    "--check/--no-check", default=True, help="Whether a model that has a checker uses it."
+)
 @click.option("--min-entailment", type=float, help="The classifier's threshold.  [default: 0.5]")
 @click.option(
-    "--chain", type=int, default=1, metavar="K", help="Feed each hypothesis back, K times."
+    "--chain", type=int, default=1, metavar="K", help="Feed each hypothesis back, up to 100 times."
 )
 @click.option(
     "--decoding",
     type=click.Choice(["auto", "greedy", "beam", "sample"]),
-    help="By default greedy for one unguided hypothesis, and otherwise beam.",
+    help="By default beam, or greedy for one hypothesis that is neither steered nor checked.",
 )
 @click.option("--beam-width", type=int, help="Beams or samples at the first try.")
 @click.option("--length-penalty", type=float, help="More favours longer sentences.  [default: 1]")
@@ -68,8 +71,6 @@ def command(
     """
     if (premise is None) == (source is None):
         raise click.UsageError("Give either a premise, in quotes, or --input FILE.")
-    if flags["min_entailment"] is not None and classifier is None:
-        raise click.UsageError("--min-entailment needs --classifier.")
     if flags["decoding"] != "sample" and flags["temperature"] is not None:
         raise click.UsageError("--temperature needs --decoding sample.")
     premises: Iterable[str] = [premise or ""]
@@ -79,6 +80,9 @@ def command(
     none = few = 0
     with ExitStack() as stack:
         generator = stack.enter_context(opened(model, Generator))
+        is_checked = generator.checker and flags["check"]
+        if flags["min_entailment"] is not None and classifier is None and not is_checked:
+            raise click.UsageError("--min-entailment needs --classifier.")
         if classifier is not None:
             options["classifier"] = stack.enter_context(
                 opened(classifier, Classifier, text_bytes=IN_KERAS)

@@ -6,8 +6,9 @@ from keras_nli.storage.files import StrPath
 
 DEFAULT_CLASSIFIER = "hbmp-prose"
 DEFAULT_ENCODER = "hbmp-small"  # Users have stored its vectors, so new ones must match them.
-DEFAULT_GENERATOR = "reslstm-small"
-PRESETS = (DEFAULT_CLASSIFIER, DEFAULT_ENCODER, DEFAULT_GENERATOR)
+DEFAULT_GENERATOR = "reslstm-prose"
+CLASSIFIERS = (DEFAULT_CLASSIFIER, DEFAULT_ENCODER)
+PRESETS = (*CLASSIFIERS, DEFAULT_GENERATOR, "reslstm-small")
 
 
 def preset_file(name: StrPath) -> Path | None:

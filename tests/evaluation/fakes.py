@@ -44,10 +44,12 @@ class Explaining(Scripted):
 class Rewriter:
     """A generator that applies `rewrite`, and attends to a word wherever the premise has it."""
 
+    checker = None
+
     def __init__(self, rewrite):
         self.rewrite = rewrite
 
-    def generate(self, premises, chain=1, n=1):
+    def generate(self, premises, chain=1, **_):
         return [list(self._chain(premise, chain)) for premise in premises]
 
     def _chain(self, text, links):

@@ -150,7 +150,8 @@ def test_a_generator_is_no_classifier(generator_run):
         ("predict a b --model missing", "There is no model at 'missing'"),
         ("encode a --model m --output x.txt", "must end in .npy"),
         ("evaluate starter --split tset --model m", "Did you mean 'test'"),
-        ("generate a --model m --min-entailment 0.9", "needs --classifier"),
+        ("generate a --no-check --min-entailment 0.9", "needs --classifier"),
+        ("generate a --chain 1000", "at most 100 links"),
     ],
 )
 def test_a_users_fault_exits_2_with_a_message(arguments, message, tmp_path):

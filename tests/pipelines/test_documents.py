@@ -145,3 +145,24 @@ def test_the_prose_recipe_trains_explains_and_is_fine_tuned(files, asked, starte
     np.testing.assert_allclose(
         answer["explanation"]["alignment"]["weights"], wanted.weights, atol=0.05
     )
+
+
+def test_a_generator_continues_on_facts_from_documents(starter, parser_folder, tmp_path):
+    pairs = [pair for pair in starter["train"] if pair.label == "entailment"][:20]
+    write_pairs(tmp_path / "pairs.jsonl", pairs)
+    sentences = [
+        f"The museum, which opened in {1900 + n}, sold {n + 2} paintings." for n in range(9)
+    ]
+    (tmp_path / "notes.txt").write_text(" ".join(sentences))
+    settings = ["prose.pairs=12", "prose.facts=true", f"prose.parser={parser_folder}"]
+    arguments = ["train", "--from", "reslstm-prose", "--data", "pairs.jsonl", "--out", "run"]
+    arguments += ["--documents", "notes.txt", "--set=training.epochs=1"]
+    arguments += [f"--set={setting}" for setting in settings]
+    assert "needs a teacher" in keras_nli(*arguments, status=2, cwd=tmp_path).stderr
+
+    keras_nli(*arguments, "--teacher", "hbmp-prose", cwd=tmp_path)
+    taught = "".join(f.read_text() for f in tmp_path.glob("run/artifacts/Labeler/*/model-l*.jsonl"))
+    assert "The museum opened in 190" in taught
+    model, base = load(tmp_path / "run"), load("reslstm-prose")
+    assert (model.written_words, model.checker) == (base.written_words, "hbmp-prose")
+    assert "The museum opened in 1900." in [h.text for h in model.generate(sentences[:1], 3)[0]]

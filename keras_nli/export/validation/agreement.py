@@ -34,11 +34,17 @@ def keras_answer(model: TextModel, request: Request, width: int = 1) -> Answer:
             probabilities = model.classify(premises, hypotheses)
             labels = np.array(model.labels, object)[Rule.of(model).winners(probabilities)]
             return {"label": labels, "probabilities": probabilities}
-    return _generated(model.writer, request.signature, request.inputs["premise"], width)
+    return _generated(
+        model.writer, _is_greedy(model, request.signature), request.inputs["premise"], width
+    )
 
 
-def _generated(writer: Writer, signature: str, premises: list[str], width: int) -> Answer:
-    found = generate(writer, premises, plain_request(width, greedy=signature != "beam"))
+def _is_greedy(model: EntailmentGenerator, signature: str) -> bool:
+    return signature != "beam" and not model.written_words
+
+
+def _generated(writer: Writer, greedy: bool, premises: list[str], width: int) -> Answer:
+    found = generate(writer, premises, plain_request(width, greedy))
     rows = [each + [Hypothesis("", 0.0)] * (width - len(each)) for each in found]
     return {
         "hypotheses": np.array([[each.text for each in row] for row in rows], object),
@@ -97,7 +103,7 @@ def _is_near_tie(
     """Whether rounding could have tipped a choice of label or of word the export's way."""
     if isinstance(model, EntailmentGenerator):
         writer, width = Writer(_Jittered(model)), len(got["hypotheses"])
-        tries = _generated(writer, signature, [premise] * JITTERED_TRIES, width)
+        tries = _generated(writer, _is_greedy(model, signature), [premise] * JITTERED_TRIES, width)
         return any(
             all(_same(name, got[name], tries[name][row]) for name in tries)
             for row in range(JITTERED_TRIES)
@@ -116,10 +122,7 @@ class _Jittered:
     model: EntailmentGenerator
 
     def __post_init__(self) -> None:
-        self.tokenizer = self.model.tokenizer
-
-    def token_ids(self, texts: tf.Tensor, premises: tf.Tensor) -> tf.RaggedTensor:
-        return self.model.token_ids(texts, premises)
+        self.tokenizer, self.lexicon = self.model.tokenizer, self.model.lexicon
 
     def begin(self, premises: tf.Tensor) -> Decoder:
         decoder = self.model.begin(premises)
