@@ -14,7 +14,6 @@ from tqdm import tqdm
 from keras_nli.augmentation.novelty import Novelty
 from keras_nli.augmentation.prose.facts import fact_pairs
 from keras_nli.augmentation.prose.pairs import prose_pairs
-from keras_nli.augmentation.prose.parsing import load_parser
 from keras_nli.components.artifacts import UNSURE_FILE, Examples
 from keras_nli.components.base import Component, Context
 from keras_nli.components.settings import ProseSettings
@@ -26,6 +25,7 @@ from keras_nli.data.pairs import Pair
 from keras_nli.errors import InputError, InputWarning
 from keras_nli.storage.files import files_in, write_json
 from keras_nli.storage.paths import user_path
+from keras_nli.text.parsing import load_parser
 from keras_nli.text.wordnet import WordNet, installed_wordnet
 
 SPLIT, FILE = "rule-labelled/prose", "rule-labelled.jsonl"

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from keras_nli.augmentation.prose.facts import fact_pairs
-from keras_nli.augmentation.prose.parsing import load_parser
+from keras_nli.text.parsing import load_parser
 from keras_nli.text.wordnet import WordNet, installed_wordnet
 
 # Each sentence, with facts that must be made, and sentences that must not.

@@ -6,7 +6,7 @@ import pytest
 
 from keras_nli import InputError
 from keras_nli.augmentation.prose.pairs import FAR, prose_pairs
-from keras_nli.augmentation.prose.parsing import load_parser
+from keras_nli.text.parsing import load_parser
 
 ACQUIRED = "Siemens acquired Bosch in 2004 for cash."
 HIRED = "The company hired 40 engineers, and the city raised taxes."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from keras_nli.augmentation.prose.parsing import (
+from keras_nli.text.parsing import (
     SUBJECTS,
     Changes,
     Span,

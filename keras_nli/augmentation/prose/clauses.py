@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from keras_nli.augmentation.prose.parsing import SUBJECTS, Span, Token, beside, children
 from keras_nli.augmentation.prose.scope import (
     finite,
     is_condition,
@@ -13,6 +12,7 @@ from keras_nli.augmentation.prose.scope import (
     one_of,
     shares_helpers,
 )
+from keras_nli.text.parsing import SUBJECTS, Span, Token, beside, children
 
 FINITE = ("VBD", "VBZ", "VBP", "MD")
 REASONS = one_of("because although though whereas")  # What they open holds, whatever its tense.

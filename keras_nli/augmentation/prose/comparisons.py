@@ -3,8 +3,8 @@
 import random
 
 from keras_nli.augmentation.prose.edits import CONTRADICTED, ENTAILED
-from keras_nli.augmentation.prose.parsing import Span, phrase
 from keras_nli.data.pairs import Pair
+from keras_nli.text.parsing import Span, phrase
 
 # Each relation with its converse.
 RELATIONS = [

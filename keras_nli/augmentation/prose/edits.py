@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from keras_nli.augmentation.prose.claims import Claim
-from keras_nli.augmentation.prose.parsing import Changes
 from keras_nli.data.labels import NLI_LABELS, NOT_ENTAILMENT
+from keras_nli.text.parsing import Changes
 
 ENTAILED, NEUTRAL, CONTRADICTED = NLI_LABELS
 NOT_ENTAILED = NOT_ENTAILMENT

@@ -7,10 +7,10 @@ from typing import Any
 
 from keras_nli.augmentation.prose.clauses import Clause, clauses
 from keras_nli.augmentation.prose.edits import ENTAILED, UNSURE
-from keras_nli.augmentation.prose.parsing import Span, parsed_statements
 from keras_nli.augmentation.prose.trimming import Trimmer
 from keras_nli.augmentation.prose.wording import Wording
 from keras_nli.data.pairs import Pair
+from keras_nli.text.parsing import Span, parsed_statements
 from keras_nli.text.wordnet import WordNet
 
 WORDS = range(4, 23)  # Of a fact.

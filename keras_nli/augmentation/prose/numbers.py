@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from keras_nli.augmentation.prose.claims import Claim
 from keras_nli.augmentation.prose.edits import CONTRADICTED, ENTAILED, Edit
-from keras_nli.augmentation.prose.parsing import Token, children
+from keras_nli.text.parsing import Token, children
 
 WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 SPELT = dict(enumerate(WORDS, start=2)) | {15: "fifteen", 20: "twenty", 30: "thirty", 50: "fifty"}

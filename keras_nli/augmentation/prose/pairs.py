@@ -10,13 +10,6 @@ from keras_nli.augmentation.prose.claims import Claim, Claims, unvouched_claims
 from keras_nli.augmentation.prose.comparisons import comparison
 from keras_nli.augmentation.prose.edits import ENTAILED, NEUTRAL, NOT_ENTAILED, Edit, Editor
 from keras_nli.augmentation.prose.numbers import number_edits
-from keras_nli.augmentation.prose.parsing import (
-    SUBJECTS,
-    Changes,
-    children,
-    parsed_statements,
-    positions,
-)
 from keras_nli.augmentation.prose.polarity import (
     negated,
     negation_edits,
@@ -25,6 +18,13 @@ from keras_nli.augmentation.prose.polarity import (
 )
 from keras_nli.augmentation.prose.roles import NameEdits, role_edits
 from keras_nli.data.pairs import Pair
+from keras_nli.text.parsing import (
+    SUBJECTS,
+    Changes,
+    children,
+    parsed_statements,
+    positions,
+)
 
 LEAST_CLAIM_WORDS, MOST_PREMISE_WORDS = 3, 70
 MOST_WORDS_TO_ASK = 20  # A teacher's time grows with the premise.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from keras_nli.augmentation.prose.claims import Claim
 from keras_nli.augmentation.prose.edits import CONTRADICTED, ENTAILED, NEUTRAL, UNSURE, Edit
-from keras_nli.augmentation.prose.parsing import SUBJECTS, Token, children, reverses, spelling
+from keras_nli.text.parsing import SUBJECTS, Token, children, reverses, spelling
 
 DOING = {"VBD": "did", "VBZ": "does", "VBP": "do"}
 BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}  # As "can't" and the like are split.

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from keras_nli.augmentation.prose.claims import Claim
 from keras_nli.augmentation.prose.edits import ENTAILED, NOT_ENTAILED, Edit
-from keras_nli.augmentation.prose.parsing import (
+from keras_nli.text.parsing import (
     SUBJECTS,
     Span,
     Token,

@@ -2,7 +2,7 @@
 
 import re
 
-from keras_nli.augmentation.prose.parsing import SUBJECTS, Token, children
+from keras_nli.text.parsing import SUBJECTS, Token, children
 
 
 def one_of(words: str) -> frozenset[str]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from keras_nli.augmentation.prose.claims import NOT_DROPPED
 from keras_nli.augmentation.prose.clauses import is_fact, is_set_off, joined_by_and
-from keras_nli.augmentation.prose.parsing import SUBJECTS, Token, beside, children, positions
 from keras_nli.augmentation.prose.scope import (
     is_condition,
     is_negated,
@@ -16,6 +15,7 @@ from keras_nli.augmentation.prose.scope import (
     may_say_less,
     one_of,
 )
+from keras_nli.text.parsing import SUBJECTS, Token, beside, children, positions
 
 # The chance that each kind of phrase goes.
 ASIDE, CLAUSE, OPENING, PHRASE, WORD, MEMBER = 1.0, 0.75, 0.55, 0.45, 0.15, 0.6

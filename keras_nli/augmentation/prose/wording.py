@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from keras_nli.augmentation.prose.clauses import Clause, being, is_plural
-from keras_nli.augmentation.prose.parsing import SUBJECTS, Token, beside, children, spelling
 from keras_nli.augmentation.prose.scope import finite, is_negated, may_say_less, one_of
 from keras_nli.augmentation.prose.trimming import Phrase, Trimmer
+from keras_nli.text.parsing import SUBJECTS, Token, beside, children, spelling
 from keras_nli.text.wordnet import HYPERNYM, Lemma, Synset, WordNet
 
 OTHER_VOICE, NO_AGENT, MOVED, GENERAL = 0.22, 0.4, 0.8, 0.3  # Chances, where each can be done.
