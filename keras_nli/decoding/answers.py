@@ -33,6 +33,7 @@ _CUES = {  # An answer has one of these, which the question has not.
     "what color": OPENERS["what color"],
 }
 _ONLY_ASKING = re.compile("doing|many|much|long|often|color|kind|sort|type|happen(?:ed|s|ing)?")
+_PERSONS = ("i", "we", "you", "he", "she", "they")
 _PREPOSITION = re.compile(f"{_PLACE}|for|with|because|after|before|during|until|since|of")
 
 
@@ -88,15 +89,7 @@ class _Question:
         adds = any(is_new[at + 1 : at + 4])
         if self.kind == "when":
             is_hour = word == "at" and bool(re.fullmatch(_NUMBER, "".join(following[:1])))
-            is_modal = (
-                word == "may"
-                and said[at].word_class == "function"
-                and not any(
-                    each.text in ("in", "of", "on", "by", "until") or each.word_class == "number"
-                    for each in said[max(at - 1, 0) : at + 2]
-                )
-            )
-            is_time = bool(re.fullmatch(_TIME, word)) and not is_modal
+            is_time = bool(re.fullmatch(_TIME, word)) and not _is_modal_may(said, at)
             return is_hour or (is_time and word not in self.words)
         if self.kind == "how much":
             return is_new[at] and bool(re.fullmatch(_NUMBER, word))
@@ -117,7 +110,7 @@ class _Question:
         if not places:
             return any(is_new)
         at = next((n for n, word in enumerate(self.words) if word in AUXILIARIES), None)
-        if self.kind != "who" and (at or 2) > 1 and at is not None:  # "Which team did they hire?"
+        if self.kind != "who" and at is not None and at > 1:  # "Which team did they hire?"
             return any(is_new[max(places[0] - 2, 0) : places[0] + 3])
         if places != sorted(places):
             return False
@@ -125,14 +118,7 @@ class _Question:
             between = {word.text for word in said[places[0] : places[-1]]} - set(self.words)
             if any(_PREPOSITION.fullmatch(word) or word in ("and", "but") for word in between):
                 return False  # "Sank near the island" is no answer to "Who sank the island?"
-            return any(is_new[: places[0]]) or said[0].text in (
-                "i",
-                "we",
-                "you",
-                "he",
-                "she",
-                "they",
-            )
+            return any(is_new[: places[0]]) or said[0].text in _PERSONS
         rest = said[places[-1] + 1 :]
         trailing = [word.text for word in rest if word.text not in self.words[-2:]]
         is_doing = self.words[-1] in ("doing", "do")
@@ -143,6 +129,15 @@ class _Question:
         """In "Who must pay?" the verb follows the auxiliary, as it does in the answer."""
         before = [word.text for word in said[max(first - 2, 0) : first]]
         return self.words[at] not in DO and any(word in AUXILIARIES for word in before)
+
+
+def _is_modal_may(said: Sequence[Word], at: int) -> bool:
+    """The month has a preposition or a number beside it."""
+    around = said[max(at - 1, 0) : at + 2]
+    return said[at].text == "may" and not any(
+        word.text in ("in", "of", "on", "by", "until") or word.word_class == "number"
+        for word in around
+    )
 
 
 def _is_negated(words: Sequence[Word]) -> bool:
