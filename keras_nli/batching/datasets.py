@@ -80,7 +80,11 @@ def batch_stream(
     dataset = tf.data.Dataset.from_generator(columns, output_signature=signature).unbatch()
     # A known length gives the progress bar its ETA.
     length = tf.data.experimental.assert_cardinality(ceil(size / batch_size))
-    batches = dataset.batch(batch_size).apply(length)
+    # The autotuner has nothing to tune here. At an epoch's end it can miss the call to stop, and
+    # is then waited for until it next wakes, which takes up to a minute.
+    options = tf.data.Options()
+    options.autotune.enabled = False
+    batches = dataset.batch(batch_size).apply(length).with_options(options)
     # A batch takes as many time steps as its longest sentence has tokens.
     if shuffle and group_premises:
         return _regroup(batches, _length_class, batch_size, seed)
