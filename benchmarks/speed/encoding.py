@@ -16,7 +16,7 @@ def encoding_job(
         for texts in calls:
             encode(texts)
 
-    encode(sentences[:64])
+    encode(calls[0][:64])
     return Job(run, len(sentences) if singly else workload.worth_in_sentences(sentences))
 
 

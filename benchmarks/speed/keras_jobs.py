@@ -26,11 +26,45 @@ from benchmarks.speed.workload import (
     words,
 )
 from keras_nli import EntailmentGenerator, NLIClassifier, Pair, SentenceEncoder, Tokenizer
+from keras_nli.data.labels import NLI_LABELS
+from keras_nli.data.mixture import WeightedSource
 from keras_nli.objectives.optimizers import make_optimizer
+from keras_nli.settings import ClassifierSettings, TrainingSettings
+from keras_nli.training import fit as pipeline
+from keras_nli.training.fit import Material
 
 ON_GPU = bool(tf.config.get_visible_devices("GPU"))
+_PLACE = "On the GPU, with cuDNN" if ON_GPU else ""
 
 tf.config.experimental.enable_tensor_float_32_execution(False)
+
+
+class _StepClock(keras.callbacks.Callback):
+    """Leaves out the first step, which bears the costs that a real epoch pays once."""
+
+    def on_train_batch_end(self, batch: int, logs: object = None) -> None:
+        self.ended = perf_counter()
+        if not batch:
+            self.started = self.ended
+
+    def seconds(self) -> float:
+        return self.ended - self.started
+
+
+def train(workload: Workload, count: int, units: int = UNITS) -> Job:
+    """An epoch of the pipeline's own loop, with the paper's settings."""
+    batches, clock = workload.batches("shuffled", count + 1), _StepClock()
+    sources = [WeightedSource([pair for batch in batches for pair in batch])]
+    material = Material(Tokenizer(workload.vocabulary), None, NLI_LABELS, sources, batches[0][:2])
+    training = TrainingSettings(epochs=1, batch_size=BATCH_SIZE)
+    settings = ClassifierSettings(units=units, hidden_units=units)
+    model = _checked(pipeline.build(material, settings, training, spread=False))
+
+    def run() -> str:
+        pipeline.fit(model, material, training, [clock])
+        return _PLACE
+
+    return Job(run, workload.worth_in_pairs(batches) * count / (count + 1), clock.seconds)
 
 
 def fit(workload: Workload, order: str, count: int, stock: bool = False, units: int = UNITS) -> Job:
@@ -38,8 +72,8 @@ def fit(workload: Workload, order: str, count: int, stock: bool = False, units: 
     model.compile(keras.optimizers.Adam(5e-4) if stock else None)
     batches = workload.batches(order, count)
     dataset = model.dataset([pair for batch in batches for pair in batch], shuffle=False)
-    model.fit(model.dataset(batches[0][:2]), verbose=0)
-    return Job(lambda: _fit(model, dataset), workload.worth_in_pairs(batches))
+    dataset, clock = model.dataset(batches[0][:2]).concatenate(dataset), _StepClock()
+    return Job(lambda: _fit(model, dataset, clock), workload.worth_in_pairs(batches), clock.seconds)
 
 
 def encode(workload: Workload, count: int, singly: bool = False, stock: bool = False) -> Job:
@@ -57,7 +91,7 @@ def classify(workload: Workload, count: int) -> Job:
         encoded = [text for call in spy.call_args_list for text in call.args[1]]
         return f"Times that the premise was encoded: {encoded.count(premise)}"
 
-    model.classify([premise], hypotheses[:1])
+    run()
     return Job(run, len(hypotheses))
 
 
@@ -87,7 +121,7 @@ def classify_file(workload: Workload, size: int) -> Job:
         pairs = _File(workload.path(f"scale-{size}"))
         model.classify((pair.premise for pair in pairs), (pair.hypothesis for pair in pairs))
 
-    model.classify(["A man."], ["A man."])
+    run()
     return Job(run, size)
 
 
@@ -113,10 +147,10 @@ def generate(workload: Workload, count: int, width: int) -> Job:
     return Job(run, len(premises))
 
 
-def ceiling(workload: Workload, training: bool) -> Job:
+def ceiling(workload: Workload, training: bool, units: int = UNITS) -> Job:
     """HBMP's rate, if it were only its recurrent and dense products, and those one large one."""
-    token = 6 * 2 * UNITS * 4 * UNITS
-    head = 2 * (4 * 6 * UNITS + UNITS) * UNITS
+    token = 6 * 2 * units * 4 * units
+    head = 2 * (4 * 6 * units + units) * units
     # A product has two gradients, each as large as itself.
     item = (
         3 * (workload.pair_tokens * token + head) if training else workload.sentence_tokens * token
@@ -168,9 +202,9 @@ def uses_cudnn(model: keras.Model) -> bool:
     return any(node.op.startswith("CudnnRNN") for node in nodes)
 
 
-def _fit(model: keras.Model, dataset: tf.data.Dataset) -> str:
-    model.fit(dataset, verbose=0)
-    return "On the GPU, with cuDNN" if ON_GPU else ""
+def _fit(model: keras.Model, dataset: tf.data.Dataset, *callbacks: _StepClock) -> str:
+    model.fit(dataset, verbose=0, callbacks=list(callbacks))
+    return _PLACE
 
 
 def _classifier(

@@ -87,7 +87,8 @@ def _start(contender: Contender, workload: Workload) -> None:
 def _run() -> tuple[float, int, str]:
     start = perf_counter()
     remark = _job.run()
-    return _job.items / (perf_counter() - start), _peak_bytes(), remark or ""
+    seconds = _job.seconds() if _job.seconds else perf_counter() - start
+    return _job.items / seconds, _peak_bytes(), remark or ""
 
 
 def _peak_bytes() -> int:

@@ -36,6 +36,7 @@ class Job(NamedTuple):
 
     run: Callable[[], str | None]  # May return a remark for the table.
     items: float  # The pairs or sentences that one run counts for.
+    seconds: Callable[[], float] | None = None  # Of the last run, if not all of it counts.
 
 
 @dataclass(frozen=True)

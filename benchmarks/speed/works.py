@@ -78,12 +78,13 @@ def _scaling(method: str) -> Work:
 
 WORKS = {
     "fit": Work(
-        "`fit`, batch 64",
+        "Training, batch 64",
         "pairs",
         [
-            _keras(OURS, "fit", order="shuffled", count=6),
-            _keras("keras-nli, given length-sorted pairs", "fit", order="sorted", count=4),
-            *_torch("PyTorch, length-sorted", "fit", order="sorted", count=4),
+            _keras(OURS, "train", count=8),
+            _keras("`model.fit`", "fit", order="shuffled", count=8),
+            _keras("`model.fit`, given length-sorted pairs", "fit", order="sorted", count=8),
+            *_torch("PyTorch, length-sorted", "fit", order="sorted", count=8),
             *_torch("PyTorch, shuffled", "fit", order="shuffled", count=2),
             _keras("Stock Keras layers, shuffled", "fit", order="shuffled", count=1, stock=True),
             _keras("Ceiling", "ceiling", training=True),
@@ -91,11 +92,15 @@ WORKS = {
         [Target(OURS, "PyTorch, length-sorted", 1.5), Target(OURS, "PyTorch, shuffled", 3)],
     ),
     "fit-small": Work(
-        "`fit` at the presets' size of 128 units, batch 64",
+        "Training at the presets' size of 128 units, batch 64",
         "pairs",
         [
-            _keras(OURS, "fit", order="shuffled", count=48, units=128),
+            _keras(OURS, "train", count=47, units=128),
+            _keras(
+                "`model.fit`, given length-sorted pairs", "fit", order="sorted", count=24, units=128
+            ),
             *_torch("PyTorch, length-sorted", "fit", order="sorted", count=24, units=128),
+            _keras("Ceiling", "ceiling", training=True, units=128),
         ],
         [Target(OURS, "PyTorch, length-sorted", 2)],
     ),
