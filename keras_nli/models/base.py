@@ -16,6 +16,7 @@ from keras_nli.batching.strings import (
     unwound,
 )
 from keras_nli.layers.lstm.layout import LSTMPath
+from keras_nli.layers.lstm.select import compiled_steps
 from keras_nli.models.tracing import predict_function, step_function
 from keras_nli.objectives.step import learn
 from keras_nli.storage.format_versions import MODEL_FORMAT, check_format
@@ -132,9 +133,8 @@ class TextModel(keras.Model):
         if force or self.train_function is None:
             super().make_train_function(force)
             if self._takes_plain_steps():
-                self.train_function = step_function(
-                    self.train_step, self.train_function, self._make_variables
-                )
+                step = compiled_steps(training=True)(self.train_step)
+                self.train_function = step_function(step, self.train_function, self._make_variables)
 
     def make_test_function(self, force: bool = False) -> None:
         if force or self.test_function is None:

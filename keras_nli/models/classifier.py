@@ -27,7 +27,7 @@ from keras_nli.models.base import TextModel
 from keras_nli.models.encoder import Reading, SentenceEncoder
 from keras_nli.models.inspection import AttentionMap
 from keras_nli.models.pair_pass import Sentences, pair_pass
-from keras_nli.models.tracing import traced_on_ids
+from keras_nli.models.tracing import Inference
 from keras_nli.objectives.labels import LabelAccuracy, label_loss
 from keras_nli.objectives.optimizers import optimizer_of
 from keras_nli.settings import HBMP, HBMP_TRAINING, check_contrastive
@@ -249,29 +249,19 @@ class NLIClassifier(TextModel):
 
     @cached_property
     def _classify_vectors(self) -> Callable[[np.ndarray, np.ndarray], tf.Tensor]:
-        return tf.function(
-            lambda u, v: self.head([u, v], training=False),
-            input_signature=[tf.TensorSpec([None, self.encoder.pooled_width])] * 2,
-            autograph=False,
-        )
+        return Inference(lambda u, v: self.head([u, v], training=False))
 
     def _read(self, texts: list[str]) -> Iterator[tuple[np.ndarray, Read]]:
         for rows, ids in id_batches(self.tokenizer, texts, TOKENS_AT_ONCE):
             yield rows, [part.numpy() for part in self._read_ids(ids)]
 
     @cached_property
-    def _read_ids(self) -> Any:
-        return traced_on_ids(lambda ids: self.prepare(ids, self.encoder.read(ids, training=False)))
+    def _read_ids(self) -> Inference:
+        return Inference(lambda ids: self.prepare(ids, self.encoder.read(ids, training=False)))
 
     @cached_property
     def _classify_read(self) -> Callable[[Read, Read], tf.Tensor]:
-        outputs = self._read_ids.get_concrete_function().structured_outputs
-        side = [tf.TensorSpec(part.shape, part.dtype) for part in outputs]
-        return tf.function(
-            lambda first, second: self.relate(Sentences(*first), Sentences(*second)),
-            input_signature=[side, side],
-            autograph=False,
-        )
+        return Inference(lambda first, second: self.relate(Sentences(*first), Sentences(*second)))
 
     def arguments(self) -> dict[str, Any]:
         return {

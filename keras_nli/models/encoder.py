@@ -20,12 +20,12 @@ from keras_nli.layers.vector_head import VectorHead
 from keras_nli.models.base import TextModel
 from keras_nli.models.embedding import make_embedding
 from keras_nli.models.inspection import PoolingWinners, winning_shares
-from keras_nli.models.tracing import traced_on_ids
+from keras_nli.models.tracing import Inference
 from keras_nli.settings import HBMP
 from keras_nli.text.tokenizer import Tokenizer, token_lists
 
 # More tokens in a batch share more words, and each distinct word is projected once.
-TOKENS_TO_ENCODE = 8192
+TOKENS_TO_ENCODE = 16384
 
 
 class Reading(NamedTuple):
@@ -148,15 +148,15 @@ class SentenceEncoder(TextModel):
 
     @cached_property
     def _pooled(self) -> Callable[[np.ndarray], tf.Tensor]:
-        return traced_on_ids(lambda ids: self.read(ids, training=False).pooled)
+        return Inference(lambda ids: self.read(ids, training=False).pooled)
 
     @cached_property
     def _vectors(self) -> Callable[[np.ndarray], tf.Tensor]:
-        return traced_on_ids(lambda ids: self(ids, training=False))
+        return Inference(lambda ids: self(ids, training=False))
 
     @cached_property
     def _winners(self) -> Callable[[np.ndarray], tf.Tensor]:
-        return traced_on_ids(lambda ids: self.hierarchy.winners(self.embedding(ids), ids))
+        return Inference(lambda ids: self.hierarchy.winners(self.embedding(ids), ids))
 
     def arguments(self) -> dict[str, Any]:
         is_compact = isinstance(self.embedding, CompactEmbedding)

@@ -1,4 +1,4 @@
-"""Steps for `fit`, `evaluate` and `predict` that are traced once, whatever the batches' shapes.
+"""Steps for training and inference that are not traced again when the batches' shapes change.
 
 Keras traces for the shape of the first batch, and again for each axis that it then sees change.
 A trace of these models takes seconds.
@@ -8,9 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
+from keras_nli.layers.lstm.select import compiled_steps
+
 Step = Callable[[Any], Any]
+
+MANY_ROWS = 32  # Fewer would hardly repay laying the weights out, let alone compiling.
 
 
 def step_function(step: Step, keras_function: Step, prepare: Step | None = None) -> Step:
@@ -52,6 +57,28 @@ def predict_function(step: Step, keras_function: Step) -> Step:
     return run
 
 
-def traced_on_ids(function: Step) -> Any:
-    """For token ids (batch, tokens) of any size."""
-    return tf.function(function, [tf.TensorSpec([None, None], tf.int32)], autograph=False)
+class Inference:
+    """A function of batches of token ids and of vectors, with any number of rows and tokens.
+
+    It is traced at most twice: with stock ops for a few rows, and with compiled steps for many.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._traces: dict[bool, Callable[..., Any]] = {}
+
+    def __call__(self, *arrays: Any) -> Any:
+        are_many = len(tf.nest.flatten(arrays)[0]) >= MANY_ROWS
+        if are_many not in self._traces:
+            function = self._function
+            self._traces[are_many] = tf.function(
+                compiled_steps(training=False)(function) if are_many else function,
+                tf.nest.map_structure(_of_any_batch, arrays),
+                autograph=False,
+            )
+        return self._traces[are_many](*arrays)
+
+
+def _of_any_batch(array: np.ndarray) -> tf.TensorSpec:
+    width = None if np.issubdtype(array.dtype, np.integer) else array.shape[-1]
+    return tf.TensorSpec([*[None] * (array.ndim - 1), width], array.dtype)

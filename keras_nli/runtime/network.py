@@ -15,6 +15,8 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
 
+from keras_nli.threads import thread_count
+
 FATAL_ONLY = 4
 
 
@@ -54,14 +56,6 @@ class Network:
 
     def _run(self, session: onnxruntime.InferenceSession, *arrays: np.ndarray) -> list[np.ndarray]:
         return session.run(None, dict(zip(self._inputs, arrays, strict=True)))
-
-
-def thread_count() -> int:
-    """`OMP_NUM_THREADS` if it is set, or else the CPUs that this process may use."""
-    wanted = os.environ.get("OMP_NUM_THREADS", "")
-    if wanted.isdecimal() and int(wanted):
-        return int(wanted)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _session(source: Path | bytes, threads: int) -> onnxruntime.InferenceSession:

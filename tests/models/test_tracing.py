@@ -50,3 +50,13 @@ def test_the_generator(traces):
     for width, pairs in enumerate(BATCHES, 1):
         model.generate([pair.premise for pair in pairs], beam_width=width)
     assert traces == {"encoder": 1}
+
+
+@pytest.mark.parametrize("kind", ["classifier", "generator"])
+def test_no_epoch_ends_by_waiting_for_the_autotuner(kind):
+    if kind == "generator":
+        model = EntailmentGenerator(TOKENIZER, units=2, embedding_dim=2)
+    else:
+        model = NLIClassifier(SentenceEncoder(TOKENIZER, "infersent", 2, 2), hidden_units=2)
+    long_and_short = [*BATCHES[0], Pair("a " * 100, "b", "entailment")]
+    assert model.dataset(long_and_short).options().autotune.enabled is False

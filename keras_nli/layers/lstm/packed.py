@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from keras_nli.layers.lstm.layout import State, token_mask
-from keras_nli.layers.lstm.packed_loop import Schedule, packed_lstm, sum_by
+from keras_nli.layers.lstm.packed_loop import Run, Schedule, packed_lstm, sum_by
 
 
 class PackedTokens(NamedTuple):
@@ -15,14 +15,16 @@ class PackedTokens(NamedTuple):
 
     vectors: tf.Tensor  # (distinct, width)
     index: tf.Tensor  # (tokens,)
+    maxima: tf.Tensor | None = None  # (sentences, width), longest sentence first, if known
 
 
 class PackedBatch:
     """States and pooled vectors go in and come out in the caller's order of sentences."""
 
-    def __init__(self, token_ids: tf.Tensor, training: bool) -> None:
+    def __init__(self, token_ids: tf.Tensor, training: bool, compiled: bool) -> None:
         self.token_ids = token_ids
         self.training = training
+        self.compiled = compiled
         lengths = tf.reduce_sum(tf.cast(token_mask(token_ids), tf.int32), axis=1)
         self.lengths = lengths
         self.order = tf.argsort(lengths, direction="DESCENDING", stable=True)
@@ -71,7 +73,7 @@ class PackedBatch:
             for weight in (lstm.cell.kernel, lstm.cell.recurrent_kernel, lstm.cell.bias)
         )
         reading_order = self.mirror if lstm.go_backwards else self.identity
-        outputs, cell = packed_lstm(
+        run = self._loop(dtype)(
             tf.nn.bias_add(inputs.vectors @ kernel, bias),
             tf.gather(inputs.index, reading_order),
             recurrent_kernel,
@@ -79,8 +81,8 @@ class PackedBatch:
             self.schedule,
             self.training,
         )
-        hidden = self._take(outputs, tf.gather(self.schedule.ends, self.rank))
-        return PackedTokens(outputs, reading_order), (hidden, self._take(cell, self.rank))
+        final_state = self._take(run.hidden, self.rank), self._take(run.cell, self.rank)
+        return PackedTokens(run.outputs, reading_order, run.maxima), final_state
 
     def concatenate(self, parts: Sequence[PackedTokens]) -> PackedTokens:
         return PackedTokens(tf.concat(list(map(self._each, parts)), axis=1), self.identity)
@@ -91,6 +93,8 @@ class PackedBatch:
         return PackedTokens(function(*map(self._each, parts)), self.identity)
 
     def max_pool(self, outputs: PackedTokens) -> tf.Tensor:
+        if outputs.maxima is not None:
+            return self._take(outputs.maxima, self.rank)
         # Mirroring moves no token to another sentence, so it need not be undone.
         return tf.math.unsorted_segment_max(outputs.vectors, self.sentence, tf.size(self.order))
 
@@ -98,9 +102,17 @@ class PackedBatch:
         sums = sum_by(self.sentence, self._each(tokens), tf.size(self.order))
         return sums / tf.cast(self.lengths[:, None], sums.dtype)
 
+    def _loop(self, dtype: tf.DType) -> Callable[..., Run]:
+        if not self.compiled or dtype != tf.float32:
+            return packed_lstm
+        from keras_nli.layers.lstm.compiled.op import compiled_lstm  # Numba is slow to import.
+
+        return compiled_lstm
+
     def _each(self, tokens: PackedTokens) -> tf.Tensor:
         """(tokens, width), in reading order."""
-        return tokens.vectors if tokens.index is self.identity else self._take(*tokens)
+        vectors, index, _ = tokens
+        return vectors if index is self.identity else self._take(vectors, index)
 
     def _take(self, matrix: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
         """`tf.gather`, but with a quick, dense gradient, which every consumer here needs."""

@@ -20,6 +20,15 @@ class Schedule(NamedTuple):
     ends: tf.Tensor  # (sentences,) the last token of each sentence
 
 
+class Run(NamedTuple):
+    """What an LSTM makes of packed tokens."""
+
+    outputs: tf.Tensor  # (tokens, units)
+    hidden: tf.Tensor  # (sentences, units) after each one's last token
+    cell: tf.Tensor  # (sentences, units)
+    maxima: tf.Tensor | None = None  # (sentences, units) of the outputs, if they come free
+
+
 class _Activations(NamedTuple):
     """What the backward pass needs of one step. Each is (live, units)."""
 
@@ -39,8 +48,8 @@ def packed_lstm(
     state: tuple[tf.Tensor, tf.Tensor] | None,
     schedule: Schedule,
     training: bool,
-) -> tuple[tf.Tensor, tf.Tensor]:
-    """Returns the hidden states (tokens, units) and the final cell states (sentences, units).
+) -> Run:
+    """Runs an LSTM with TensorFlow's stock ops.
 
     Args:
         projections: (distinct, 4 * units) `x @ kernel + bias` of each distinct input.
@@ -58,11 +67,12 @@ def packed_lstm(
     )
     # A hidden state with no rows stands for zeros, and costs no product.
     state = state or (tf.zeros([0, units], dtype), tf.zeros([schedule.live[0], units], dtype))
-    if not training:
-        return forward()(projections, recurrent_kernel, *state, index, schedule)[:2]
+
+    def infer(*inputs: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        return forward()(*inputs, index, schedule)[:2]
 
     @tf.custom_gradient
-    def run(
+    def train(
         *inputs: tf.Tensor,
     ) -> tuple[tuple[tf.Tensor, tf.Tensor], Callable[..., tuple[tf.Tensor, ...]]]:
         # A tape that saw the loop's inputs would derive a gradient of its own.
@@ -77,7 +87,8 @@ def packed_lstm(
 
         return (outputs, final_cell), gradient
 
-    return run(projections, recurrent_kernel, *state)
+    outputs, cell = (train if training else infer)(projections, recurrent_kernel, *state)
+    return Run(outputs, tf.gather_nd(outputs, schedule.ends[:, None]), cell)
 
 
 @cache

@@ -1,5 +1,8 @@
-"""Chooses between the two LSTM paths."""
+"""Chooses between the two LSTM paths, and between the packed one's two loops."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Literal, get_args
 
 import tensorflow as tf
@@ -10,15 +13,37 @@ from keras_nli.layers.lstm.layout import Batch, LSTMPath, Tensor
 from keras_nli.layers.lstm.packed import PackedBatch
 from keras_nli.layers.lstm.padded import PaddedBatch
 
+_compiled_for_training: ContextVar[bool | None] = ContextVar("compiled_for_training", default=None)
+
+
+@contextmanager
+def compiled_steps(*, training: bool) -> Iterator[None]:
+    """Packed LSTMs that are traced in here, with this `training`, run as machine code on a CPU.
+
+    Such a graph calls back into Python, so this is only for functions that nobody can export.
+    """
+    token = _compiled_for_training.set(training)
+    try:
+        yield
+    finally:
+        _compiled_for_training.reset(token)
+
 
 def resolve_path(path: LSTMPath) -> Literal["packed", "stock"]:
     if path not in get_args(LSTMPath):
         raise InputError(f"Unknown lstm_path '{path}'. {suggestion(path, get_args(LSTMPath))}")
     if path != "auto":
         return path
-    return "stock" if tf.config.get_visible_devices("GPU") and not gpus_are_hidden() else "packed"
+    return "stock" if _has_gpu() else "packed"
 
 
 def make_batch(token_ids: Tensor, path: LSTMPath, training: bool | None) -> Batch:
-    kind = PaddedBatch if resolve_path(path) == "stock" else PackedBatch
-    return kind(token_ids, bool(training))
+    training = bool(training)
+    if resolve_path(path) == "stock":
+        return PaddedBatch(token_ids, training)
+    compiled = _compiled_for_training.get() == training and not _has_gpu()
+    return PackedBatch(token_ids, training, compiled)
+
+
+def _has_gpu() -> bool:
+    return bool(tf.config.get_visible_devices("GPU")) and not gpus_are_hidden()

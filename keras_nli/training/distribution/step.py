@@ -12,6 +12,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from keras_nli.layers.lstm.select import compiled_steps
 from keras_nli.objectives.labels import label_numbers
 from keras_nli.objectives.step import learn
 from keras_nli.training.distribution.cluster import explaining_lost_workers
@@ -62,11 +63,12 @@ def _replica_step(model: keras.Model, training: bool, inputs: Any, targets: tf.T
     rows = tf.cast(tf.size(own(total)), tf.float32)
     inputs, targets = tf.nest.map_structure(share, (inputs, targets))
 
-    if training:
-        outputs, loss = learn(model, inputs, targets, share=rows / tf.cast(total, tf.float32))
-    else:
-        outputs = model(inputs, training=False)
-        loss = model.compute_loss(inputs, targets, outputs, training=False) * replicas
+    with compiled_steps(training=training):
+        if training:
+            outputs, loss = learn(model, inputs, targets, share=rows / tf.cast(total, tf.float32))
+        else:
+            outputs = model(inputs, training=False)
+            loss = model.compute_loss(inputs, targets, outputs, training=False) * replicas
 
     if _are_sentences(targets):
         count = tf.math.count_nonzero(targets, dtype=tf.float32)
