@@ -1,9 +1,8 @@
-"""A preset beside the transformers that a user might pick instead. Needs the teacher extra.
+"""The presets beside the transformers that a user might pick instead. Needs the teacher extra.
 
-python benchmarks/preset_speed.py snli_1.0_dev.jsonl
+python -m benchmarks.preset_speed corpora --picture docs/speed.png
 """
 
-import random
 import statistics
 import subprocess
 import sys
@@ -19,6 +18,8 @@ from more_itertools import chunked
 from tokenizers import Tokenizer
 
 import keras_nli
+from benchmarks.prose import DEV, accuracy, labelled, sample, similarity
+from benchmarks.speed_picture import Panel, Point, draw
 from keras_nli.allocation import keep_freed_memory
 from keras_nli.cross_encoder.model import CrossEncoder
 from keras_nli.loading import load_to_answer
@@ -42,18 +43,19 @@ class MiniLM:
         self._tokenizer.no_padding()
 
     def encode(self, sentences: list[str]) -> np.ndarray:
-        rows = sorted((each.ids for each in self._tokenizer.encode_batch(sentences)), key=len)
+        rows = [each.ids for each in self._tokenizer.encode_batch(sentences)]
+        order = np.argsort(list(map(len, rows)))
         vectors = []
-        for batch in chunked(rows, 32):
+        for batch in chunked((rows[row] for row in order), 32):
             ids = np.array([row + [0] * (len(batch[-1]) - len(row)) for row in batch])
             mask = np.sign(ids)
             tokens = self._network(ids, mask, np.zeros_like(ids))
             vectors.append((tokens * mask[..., None]).sum(axis=1) / mask.sum(axis=1)[:, None])
-        return np.concatenate(vectors)
+        return np.concatenate(vectors)[np.argsort(order)]
 
 
-def race(title: str, turns: dict[str, Turn]) -> None:
-    """Prints items a second. The contenders take turns, after one that is not timed."""
+def race(title: str, turns: dict[str, Turn]) -> dict[str, float]:
+    """Prints and returns items a second. The contenders take turns, after one that is not timed."""
     rates: dict[str, list[float]] = {name: [] for name in turns}
     for _ in range(1 + ROUNDS):
         for name, (items, work) in turns.items():
@@ -66,42 +68,62 @@ def race(title: str, turns: dict[str, Turn]) -> None:
         ratio = next(iter(medians.values())) / medians[name]
         spread = f"{min(found):,.{DIGITS}f} to {max(found):,.{DIGITS}f}"
         click.echo(f"| {name} | {medians[name]:,.{DIGITS}f} | {spread} | {ratio:.2f} |")
+    return medians
 
 
 @click.command()
-@click.argument("file")
-@click.option("--model", default=DEFAULT_CLASSIFIER, show_default=True)
+@click.argument("corpora", type=Path)
 @click.option("--pairs", "count", default=3072, show_default=True)
-def main(file: str, model: str, count: int) -> None:
+@click.option("--picture", type=Path, help="Score the models too, and draw them in this file.")
+def main(corpora: Path, count: int, picture: Path | None) -> None:
     """Time `classify` and `encode` from text, and a cold start."""
     keep_freed_memory()
     # A premise that recurs is encoded once, which would flatter the sentence encoder.
-    distinct = list({pair.premise: pair for pair in keras_nli.read_pairs(file)}.values())
-    pairs = random.Random(0).sample(distinct, count)
+    dev = keras_nli.read_pairs(corpora / f"{DEV['SNLI dev']}.jsonl.gz")
+    pairs = sample(list({pair.premise: pair for pair in dev}.values()), count)
     sides = [p.premise for p in pairs], [p.hypothesis for p in pairs]
     few = [side[::PEER_SHARE] for side in sides]
-    ours = {
-        f"{model} in Keras": keras_nli.load(model),
-        "On the command line": load_to_answer(model),
-    }
+    presets = {name: keras_nli.load(name) for name in (DEFAULT_CLASSIFIER, "hbmp-small")}
+    ours = presets | {f"{name} on the command line": load_to_answer(name) for name in presets}
+    classifiers = {"MiniLM cross-encoder": CrossEncoder()}
+    encoders = {f"MiniLM, {precision}": MiniLM(file) for precision, file in MINILM_FILES.items()}
 
-    turns: dict[str, Turn] = {n: (count, partial(m.classify, *sides)) for n, m in ours.items()}
-    turns["The MiniLM cross-encoder, float32"] = len(few[0]), partial(CrossEncoder().classify, *few)
-    race("Pairs", turns)
+    turns = {n: (count, partial(m.classify, *sides)) for n, m in ours.items()}
+    turns |= {n: (len(few[0]), partial(m.classify, *few)) for n, m in classifiers.items()}
+    pair_rates = race("Pairs", turns)
 
     turns = {n: (2 * count, partial(m.encode, sides[0] + sides[1])) for n, m in ours.items()}
-    for precision, name in MINILM_FILES.items():
-        work = partial(MiniLM(name).encode, few[0] + few[1])
-        turns[f"all-MiniLM-L6-v2 in ONNX Runtime, {precision}"] = 2 * len(few[0]), work
-    race("Sentences", turns)
+    turns |= {n: (2 * len(few[0]), partial(m.encode, few[0] + few[1])) for n, m in encoders.items()}
+    sentence_rates = race("Sentences", turns)
 
     predict = [Path(sys.executable).with_name("keras-nli"), "predict", few[0][0], few[1][0]]
     commands = {
-        "keras-nli predict": [*predict, "--model", model],
+        "keras-nli predict": predict,
         "import tensorflow": [sys.executable, "-c", "import tensorflow"],
     }
     run = partial(subprocess.run, capture_output=True, check=True)
     race("Cold starts", {name: (1, partial(run, command)) for name, command in commands.items()})
+    if not picture:
+        return
+
+    matched = labelled(corpora / f"{DEV['MultiNLI matched']}.jsonl.gz")
+    classifying = [
+        Point(name, pair_rates[name], 100 * accuracy(model, matched), name in presets)
+        for name, model in (presets | classifiers).items()
+    ]
+    encoding = [
+        Point(name, sentence_rates[name], similarity(model, corpora, "test"), name in presets)
+        for name, model in (presets | encoders).items()
+    ]
+    panels = [
+        Panel("Entailment", "Pairs a second", "MultiNLI matched, accuracy in %", classifying),
+        Panel("Sentence vectors", "Sentences a second", "STS Benchmark, Spearman", encoding),
+    ]
+    for panel in panels:
+        click.echo(
+            f"\n{panel.score}: " + ", ".join(f"{p.name} {p.score:.3f}" for p in panel.points)
+        )
+    draw(panels, picture)
 
 
 if __name__ == "__main__":
