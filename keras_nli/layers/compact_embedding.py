@@ -13,10 +13,21 @@ class CompactEmbedding(keras.layers.Embedding):
     """Computes as any other. Saving loses nothing of a table that has been through `rounded`."""
 
     def save_own_variables(self, store: Any) -> None:
-        store["0"], store["1"] = _quantised(self.embeddings.numpy())
+        if self.trainable:  # Once thawed, its values are no longer rounded ones.
+            super().save_own_variables(store)
+        else:
+            store["0"], store["1"] = _quantised(self.embeddings.numpy())
 
     def load_own_variables(self, store: Any) -> None:
-        self.embeddings.assign(store["0"][...] * store["1"][...])
+        if "1" in store.keys():  # noqa: SIM118  Keras's store is no mapping.
+            self.embeddings.assign(store["0"][...] * store["1"][...])
+        else:
+            super().load_own_variables(store)
+
+
+def bits_of(embedding: keras.layers.Embedding) -> int:
+    """Those that it was made with. Weights are stored under the name of their layer's class."""
+    return 8 if isinstance(embedding, CompactEmbedding) else 32
 
 
 def rounded(table: np.ndarray) -> np.ndarray:

@@ -175,7 +175,12 @@ class TextModel(keras.Model):
         arguments = dict(config)
         check_format("The model", arguments.pop("format_version"), MODEL_FORMAT)
         trainable = arguments.pop("trainable")
+        # An 8-bit table can only be made frozen, but may have been thawed since.
+        if thawed := arguments.get("embedding_bits") == 8 and arguments["train_embeddings"]:
+            arguments["train_embeddings"] = False
         model = cls(**keras.saving.deserialize_keras_object(arguments))
+        if thawed:
+            model.embedding.trainable = True
         if not trainable:  # Setting it to true would thaw the layers that are meant to be frozen.
             model.trainable = False
         return model

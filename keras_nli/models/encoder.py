@@ -13,7 +13,7 @@ from keras_nli.batching.datasets import id_batches
 from keras_nli.batching.strings import python_values, text_tensor
 from keras_nli.inference.batches import TOKENS_AT_ONCE
 from keras_nli.inference.texts import as_list
-from keras_nli.layers.compact_embedding import CompactEmbedding
+from keras_nli.layers.compact_embedding import bits_of
 from keras_nli.layers.hierarchy import BiLSTMHierarchy, WithSequences
 from keras_nli.layers.lstm.layout import LSTMPath, Tensor
 from keras_nli.layers.vector_head import VectorHead
@@ -159,7 +159,6 @@ class SentenceEncoder(TextModel):
         return Inference(lambda ids: self.hierarchy.winners(self.embedding(ids), ids))
 
     def arguments(self) -> dict[str, Any]:
-        is_compact = isinstance(self.embedding, CompactEmbedding)
         return {
             "tokenizer": self.tokenizer,
             "architecture": self.hierarchy.architecture,
@@ -167,7 +166,7 @@ class SentenceEncoder(TextModel):
             "embedding_dim": self.embedding.output_dim,
             "train_embeddings": self.embedding.trainable,
             "lstm_path": self.hierarchy.lstm_path,
-            "embedding_bits": 8 if is_compact and not self.embedding.trainable else 32,
+            "embedding_bits": bits_of(self.embedding),
             "vector_dim": self.vector_head and self.vector_head.dimensions,
             "train_vector_head": not self.vector_head or self.vector_head.trainable,
         }

@@ -23,6 +23,7 @@ from keras_nli.errors import InputError
 from keras_nli.inference.batches import batches_by_length
 from keras_nli.inference.kinds import Classifier
 from keras_nli.inference.texts import as_list, as_pairs
+from keras_nli.layers.compact_embedding import bits_of
 from keras_nli.layers.lstm.layout import LSTMPath
 from keras_nli.layers.lstm_stack import LSTMStack
 from keras_nli.models.base import TextModel
@@ -108,7 +109,6 @@ class EntailmentGenerator(TextModel):
         self.architecture = architecture
         self.copy_words = copy_words
         self.written_words = written_words
-        self.embedding_bits = embedding_bits
         self.checker = checker
         self.lexicon = lexicon
         self._network = network
@@ -277,7 +277,7 @@ class EntailmentGenerator(TextModel):
             "dropout": self.encoder.dropout.rate,
             "copy_words": self.copy_words,
             "written_words": self.written_words,
-            "embedding_bits": self.embedding_bits,
+            "embedding_bits": bits_of(self.embedding),
             "checker": self.checker,
             "lstm_path": self.encoder.lstm_path,
         }

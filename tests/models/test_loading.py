@@ -70,3 +70,19 @@ def test_what_is_no_model_of_ours_is_named(tmp_path):
         load(tmp_path)
     with pytest.raises(InputError, match="There is no model at"):
         load(tmp_path / "missing")
+
+
+@pytest.mark.parametrize("preset", ["hbmp-prose", "reslstm-prose"])
+def test_a_thawed_8_bit_table_is_saved_whole(preset, tmp_path):
+    def embedding_of(model):
+        return model.embedding if preset == "reslstm-prose" else model.encoder.embedding
+
+    model = load(preset)
+    embedding = embedding_of(model)
+    embedding.trainable = True
+    table = np.random.default_rng(0).normal(size=embedding.embeddings.shape).astype("f")
+    embedding.embeddings.assign(table)
+    model.save(tmp_path / "model.keras")
+    for copy in map(embedding_of, [load(tmp_path / "model.keras"), model.clone()]):
+        np.testing.assert_array_equal(copy.embeddings, table)
+        assert copy.trainable_weights
