@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from keras_nli.decoding.hypotheses import Hypothesis, content, novel
-from keras_nli.text.english import Word, split_words, word_texts
+from keras_nli.text.english import Word, only_leaves_out, split_words
 from keras_nli.text.irregular_verbs import BASE_FORMS, PAST_ONLY, base_stem
 
 # Below these scores, most candidates are broken off or spliced. They were chosen on dev premises.
@@ -47,8 +47,7 @@ def reworded(candidates: Iterable[Hypothesis], history: list[str]) -> list[Hypot
     *earlier, premise = history
 
     def is_copy(text: str) -> bool:
-        words = iter(word_texts(premise))
-        return content(text) == content(premise) and all(w in words for w in word_texts(text))
+        return content(text) == content(premise) and only_leaves_out(text, premise)
 
     return novel((each for each in candidates if not is_copy(each.text)), earlier)
 

@@ -52,6 +52,12 @@ def word_texts(sentence: str) -> tuple[str, ...]:
     return tuple(word.text for word in split_words(sentence))
 
 
+def only_leaves_out(hypothesis: str, premise: str) -> bool:
+    """Whether its words are the premise's, all or some, in their order."""
+    rest = iter(word_texts(premise))
+    return all(word in rest for word in word_texts(hypothesis))
+
+
 def content_words(sentence: str) -> tuple[Word, ...]:
     """All but the function words, unless there is nothing else."""
     words = split_words(sentence)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from keras_nli.data.pairs import Pair
 from keras_nli.evaluation.ebr.fluency import Fluency
-from keras_nli.text.english import word_texts
+from keras_nli.text.english import only_leaves_out, word_texts
 
 
 def surface_figures(pairs: Sequence[Pair]) -> dict[str, float]:
@@ -17,8 +17,7 @@ def surface_figures(pairs: Sequence[Pair]) -> dict[str, float]:
             empty += 1
             continue
         copies += hypothesis == premise
-        rest = iter(premise)
-        deletions += hypothesis != premise and all(word in rest for word in hypothesis)
+        deletions += hypothesis != premise and only_leaves_out(pair.hypothesis, pair.premise)
         given = set(premise)
         words += len(hypothesis)
         new_words += sum(word not in given for word in hypothesis)
