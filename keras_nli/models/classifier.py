@@ -249,7 +249,11 @@ class NLIClassifier(TextModel):
 
     @cached_property
     def _classify_vectors(self) -> Callable[[np.ndarray, np.ndarray], tf.Tensor]:
-        return Inference(lambda u, v: self.head([u, v], training=False))
+        return tf.function(
+            lambda u, v: self.head([u, v], training=False),
+            input_signature=[tf.TensorSpec([None, self.encoder.pooled_width])] * 2,
+            autograph=False,
+        )
 
     def _read(self, texts: list[str]) -> Iterator[tuple[np.ndarray, Read]]:
         for rows, ids in id_batches(self.tokenizer, texts, TOKENS_AT_ONCE):
