@@ -72,27 +72,6 @@ def test_outputs_follow_the_equations_and_gradients_are_kerass(architecture, cal
     assert "backward" in calls
 
 
-@pytest.fixture(scope="module")
-def wide_encoder():
-    """Its units fill some vector registers and part of another."""
-    encoder = SentenceEncoder(TOKENIZER, "hbmp", 37, 3)
-
-    @tf.function(input_signature=[tf.TensorSpec([None, None], tf.int32)], autograph=False)
-    @compiled_steps(training=False)
-    def traced(ids):
-        return encoder(ids)
-
-    return encoder, traced
-
-
-@settings(max_examples=30)
-@given(st.lists(st.lists(st.integers(1, 11), max_size=9), min_size=1, max_size=15))
-def test_any_batch_follows_the_equations(wide_encoder, sentences):
-    encoder, traced = wide_encoder
-    found = traced(padded(sentences))
-    np.testing.assert_allclose(found, expected(encoder, "hbmp", sentences), atol=1e-5)
-
-
 @pytest.mark.parametrize("threads", [2, 3, 50])
 def test_the_number_of_threads_changes_no_bit(threads, monkeypatch, calls):
     encoder = encoder_of("hbmp")

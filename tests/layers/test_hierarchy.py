@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from keras_nli import InputError, NLIClassifier, SentenceEncoder, Tokenizer
 from keras_nli.architectures import ENCODERS
 from keras_nli.layers.lstm.layout import token_mask
-from keras_nli.layers.lstm.select import resolve_path
+from keras_nli.layers.lstm.select import compiled_steps, resolve_path
 from tests import reference
 
 TOKENIZER = Tokenizer("abcdefgh")
@@ -37,14 +37,17 @@ def test_outputs_follow_the_equations(architecture, path):
         np.testing.assert_allclose(found, expected(encoder, architecture, SENTENCES), atol=1e-5)
 
 
-@pytest.fixture(scope="module")
-def traced_hbmp():
-    encoder = encoder_of("hbmp")
-    return encoder, tf.function(encoder, input_signature=[tf.TensorSpec([None, None], tf.int32)])
+@pytest.fixture(scope="module", params=["stock ops", "compiled"])
+def traced_hbmp(request):
+    encoder = function = encoder_of("hbmp")
+    if request.param == "compiled":  # Its units fill some vector registers and part of another.
+        encoder = SentenceEncoder(TOKENIZER, "hbmp", 37, 3)
+        function = compiled_steps(training=False)(lambda ids: encoder(ids))
+    return encoder, tf.function(function, [tf.TensorSpec([None, None], tf.int32)], autograph=False)
 
 
 @settings(max_examples=40)
-@given(st.lists(st.lists(st.integers(1, 11), max_size=9), min_size=1, max_size=7))
+@given(st.lists(st.lists(st.integers(1, 11), max_size=9), min_size=1, max_size=15))
 def test_any_batch_follows_the_equations(traced_hbmp, sentences):
     encoder, traced = traced_hbmp
     found = traced(padded(sentences))
