@@ -81,7 +81,7 @@ def batch_stream(
     # A known length gives the progress bar its ETA.
     length = tf.data.experimental.assert_cardinality(ceil(size / batch_size))
     # The autotuner has nothing to tune here. At an epoch's end it can miss the call to stop, and
-    # is then waited for until it next wakes, which takes up to a minute.
+    # is then waited for until it next wakes, which can take many seconds.
     options = tf.data.Options()
     options.autotune.enabled = False
     batches = dataset.batch(batch_size).apply(length).with_options(options)

@@ -46,7 +46,7 @@ class ServedModel:
     def generate(
         self, premises: Sequence[str], check: Literal[False] = False
     ) -> list[list[Hypothesis]]:
-        """Greedy hypotheses, without their scores. An export has no checker."""
+        """The first hypotheses, without their scores. An export has no checker."""
         if "hypotheses" not in self._signature.structured_outputs:
             raise InputError("It is not a generator.")
         answers = (answer["hypotheses"] for answer in self._ask(premise=premises))

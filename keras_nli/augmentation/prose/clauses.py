@@ -17,7 +17,7 @@ from keras_nli.text.parsing import SUBJECTS, Span, Token, beside, children
 FINITE = ("VBD", "VBZ", "VBP", "MD")
 REASONS = one_of("because although though whereas")  # What they open holds, whatever its tense.
 TIMES = one_of("after when while as since")  # What they open holds if it is past.
-# Whoever does this to "A and B" does it to A. The clause is theirs, and is never lifted.
+# The clause that one of these governs is the speaker's, so it keeps its source.
 SAYING = one_of(
     "say report announce state claim argue believe think find show suggest note warn add write tell"
     " explain reveal confirm conclude admit acknowledge insist allege rule observe discover know"
