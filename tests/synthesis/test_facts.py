@@ -87,6 +87,11 @@ CASES = {
         [],
         ["The account will be closed by the bank if it loses money."],
     ),
+    "The minister has confirmed calls by the sector for more support.": (
+        [],
+        ["Calls have been confirmed by the sector for more support."],
+    ),
+    "I need to find a dentist today.": ([], ["I need to find a person today."]),
     "Workers who smoke pay a higher premium.": ([], ["Workers pay a higher premium."]),
     "If the goods arrive late, the buyer may cancel the order.": (
         ["The buyer may cancel the order if the goods arrive late."],

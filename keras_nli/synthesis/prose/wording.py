@@ -25,6 +25,7 @@ from keras_nli.english.word_lists import (
     ONLY,
     THIRD_PERSON,
     UNIVERSALS,
+    one_of,
 )
 from keras_nli.synthesis.prose.clauses import Clause, being, is_plural
 from keras_nli.synthesis.prose.numbers import stands_alone
@@ -32,6 +33,7 @@ from keras_nli.synthesis.prose.trimming import Parts, Trimmer
 
 NO_AGENT, MOVED = 0.5, 0.8  # Chances, where each can be done.
 _AMOUNTS = ("DATE", "TIME", "QUANTITY", "PERCENT")
+_WISHES = one_of("need want like seek require look search")
 
 
 class Wording:
@@ -115,6 +117,8 @@ class Wording:
         participle = PARTICIPLES.get(verb.lemma_) or self._regular.get(verb.lemma_)
         if not (chain and participle):
             return None
+        if "by" in rest.split() or rest.startswith("for "):
+            return None  # In "confirmed calls by farmers for aid", both belong to the object.
         may_go = may_say_less(verb, verb) and verb.tag_ not in ("VBZ", "VBP")
         is_idle = clause.subject.pos_ == "PRON" or self._chance.random() < NO_AGENT
         agent = "" if may_go and is_idle else f"by {_as_object(subject)}"
@@ -145,6 +149,8 @@ def _general_word(clause: Clause, parts: Parts) -> str | None:
         openers = [word for word in noun.lefts if word in kept]
         is_bare = all(word.lower_ in ("a", "an") or word.like_num for word in openers)
         is_whole = not any(word in kept for word in noun.rights)
+        if any(verb.lemma_ in _WISHES for verb in noun.ancestors):
+            continue  # Who needs a dentist is not content with a person.
         if noun.lower_ in KINDS and is_bare and is_whole and (openers or is_plural(noun)):
             return _in_order(clause, parts, {noun.i: KINDS[noun.lower_]})
     return None
