@@ -27,10 +27,11 @@ _KINDS = {
     "disaster": "earthquake hurricane cyclone tsunami wildfire",
 }
 _PLURALS = {"person": "people", "child": "children", "wolf": "wolves"}
-# One who does the first, with its preposition, has a partner who does the second.
+# One who did the first, with its preposition, has a partner who did the second.
 _CONVERSES = (
-    "buy from, sell to; purchase from, sell to; acquire from, sell to; borrow from, lend to;"
-    " receive from, give to; sell to, buy from; lend to, borrow from; give to, receive from"
+    "bought from, sold to; purchased from, sold to; acquired from, sold to; sold to, bought from;"
+    " borrowed from, lent to; lent to, borrowed from;"
+    " received from, gave to; gave to, received from"
 )
 
 
@@ -44,6 +45,6 @@ def plural(noun: str) -> str:
 
 KINDS = {noun: kind for kind, nouns in _KINDS.items() for noun in nouns.split()}
 KINDS |= {plural(noun): plural(kind) for noun, kind in KINDS.items()}
-CONVERSES = {  # By a verb: its preposition, the other verb, and that one's preposition.
+CONVERSES = {  # By a past tense: its preposition, the other verb, and that one's preposition.
     verb: tuple(rest) for verb, *rest in map(str.split, _CONVERSES.replace(",", "").split(";"))
 }

@@ -75,6 +75,10 @@ CASES = {
         ["The farmer bought a vehicle.", "A neighbour sold a truck to the farmer."],
         ["The farmer bought a building.", "The farmer sold a truck to a neighbour."],
     ),
+    "The farmer lent a truck to a neighbour.": (
+        ["A neighbour borrowed a truck from the farmer."],
+        ["The farmer borrowed a truck from a neighbour."],
+    ),
     "The mill hired 260 workers.": (
         ["The mill hired more than 200 workers.", "The mill hired 260 people."],
         ["The mill hired more than 300 workers.", "The mill hired 200 workers."],

@@ -65,6 +65,10 @@ CASES = {
         ],
         [],
     ),
+    "The farmer lent a truck to a customer in May.": (
+        ["A customer borrowed a truck from the farmer in May."],
+        [],
+    ),
     "The farmer never bought a truck in May.": ([], ["The farmer never bought a vehicle in May."]),
     "The council closed 260 schools in May.": (["The council closed more than 200 schools."], []),
     "The council never closed 260 schools in May.": (

@@ -5,15 +5,11 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from keras_nli.decoding.words import Words, looked_up
-from keras_nli.english.irregular_verbs import PAST_TENSES
 from keras_nli.english.relations import CONVERSES, KINDS
 from keras_nli.english.word_lists import LOWER_BOUNDS, OBJECT_FORMS
 from keras_nli.text.whole_words import run_lengths
 
-_CONVERSES = {
-    PAST_TENSES.get(verb, f"{verb}d"): PAST_TENSES.get(other, f"{other}d")
-    for verb, (_, other, _) in CONVERSES.items()
-}
+_CONVERSES = {verb: other for verb, (_, other, _) in CONVERSES.items()}
 
 
 class Alignment(NamedTuple):

@@ -178,9 +178,9 @@ def _weaker_number(clause: Clause, parts: Parts) -> str | None:
 def _converse(clause: Clause, parts: Parts) -> str | None:
     """Puts "B sold it to A" for "A bought it from B"."""
     (_, subject, predicate), verb = parts, clause.verb
-    if verb.lemma_ not in CONVERSES or verb.tag_ != "VBD" or predicate[0] != verb:
+    if verb.lower_ not in CONVERSES or verb.tag_ != "VBD" or predicate[0] != verb:
         return None
-    preposition, other, its_preposition = CONVERSES[verb.lemma_]
+    preposition, other, its_preposition = CONVERSES[verb.lower_]
     links = [word for word in predicate if word.lower_ == preposition and word.pos_ == "ADP"]
     parties = [noun for link in links[:1] for noun in children(link, "pobj")]
     if not (parties and children(verb, "dobj") and may_say_less(verb, verb)):
@@ -195,9 +195,8 @@ def _converse(clause: Clause, parts: Parts) -> str | None:
     rest = [word for word in predicate if word.i > party.i]
     if rest and rest[0].lower_ not in ("for", "in", "on", "last"):
         return None
-    past = PAST_TENSES.get(other, f"{other}d")
     partner = f"{its_preposition} {_as_object(subject)}"
-    return f"{joined(own)} {past} {joined(goods)} {partner} {joined(rest)}"
+    return f"{joined(own)} {other} {joined(goods)} {partner} {joined(rest)}"
 
 
 def _as_object(subject: list[Token]) -> str:
