@@ -36,14 +36,28 @@ python "$here/premises.py" --hypotheses 9 "$data"/multinli/*_train.jsonl.gz \
 python "$here/premises.py" "$data"/snli/*_train.jsonl.gz | sed -n 1,40000p >"$out/captions.txt"
 documents=("$data/prose/wikipedia.txt.gz" "$out/sentences.txt" "$out/captions.txt")
 facts=(--set distillation.store="$out/answers.sqlite")
+draft=(--documents "$data/prose/wikisplit.jsonl.gz")
 for file in "$data"/{snli,multinli}/*_train.jsonl.gz \
   "$data"/more/{multinli,lingnli,new_protocols,semi_automatic_nli,rte,wanli}_train.jsonl.gz; do
-  facts+=(--data "$file")
+  draft+=(--data "$file")
 done
-for file in "$data"/{facts,prose}/*.gz "$out"/{sentences,captions}.txt; do
+for file in "${documents[@]}"; do draft+=(--documents "$file"); done
+keras-nli train reslstm-prose --out "$out/reslstm-prose-draft" "${facts[@]}" "${draft[@]}"
+
+{ # Short sentences, and only a third of the two largest kinds.
+  zcat "$data"/prose/{abc_news,biomedical,contracts,masc,state_of_the_union}.txt.gz
+  zcat "$data"/prose/{earnings_calls,service_dialogues}.txt.gz | awk 'NR % 3 == 0'
+} | awk 'NF && NF <= 26 { print; print "" }' >"$out/short.txt"
+python "$here/rare_rewordings.py" "$data"/prose/{abc_news,wikipedia}.txt.gz >"$out/rewordings.jsonl"
+for file in "$data"/facts/{desse_train,desse_test,factcheck_bench_claims}.jsonl.gz \
+  "$data"/facts/{propsegment,pyramid_scu,rose_acu}.jsonl.gz "$out"/{rewordings.jsonl,short.txt}; do
   facts+=(--documents "$file")
 done
-keras-nli train reslstm-prose --out "$out/reslstm-prose" "${facts[@]}"
+# People's dev pairs are not facts of this kind, so the model may do worse on them than its base.
+keras-nli train reslstm-prose --out "$out/reslstm-prose" --from "$out/reslstm-prose-draft" \
+  --data "$data/more/rte_train.jsonl.gz" "${facts[@]}" --set data.dev_fraction=0.1 \
+  --set training.epochs=1 --set training.batch_size=64 --set training.learning_rate=2.0e-3 \
+  --set 'training.source_weights={"*prose": 3}' --set gates.allow_worse=true
 python "$here/fit_fluency.py" "${documents[@]}" --sentences 150000 \
   --output "$out/fluency.npz"
 
