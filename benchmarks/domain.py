@@ -2,7 +2,7 @@
 
 python -m benchmarks.domain corpora/domain runs/domain
 
-The same command resumes.
+The same command resumes. docs/training.md has the figures.
 """
 
 import json
@@ -31,22 +31,21 @@ class CrossEncoderRun(NamedTuple):
     layers: int
     epochs: int
     learning_rate: float
-    precision: str = "float32"
 
-    def options(self) -> list[str]:
+    def options(self, precision: str) -> list[str]:
         return [
             f"--from={self.base}",
             f"--set=model.trainable_layers={self.layers}",
             f"--set=training.epochs={self.epochs}",
             f"--set=training.learning_rate={self.learning_rate}",
-            f"--set=training.precision={self.precision}",
+            f"--set=training.precision={precision}",
         ]
 
 
 CORPORA = {
     "scifact": CrossEncoderRun(DEFAULT_CHECKER, 6, 2, 4e-5),
-    "contractnli": CrossEncoderRun(XSMALL, 6, 2, 1e-4, "mixed_bfloat16"),
-    "nli4ct": CrossEncoderRun(XSMALL, 4, 2, 1e-4, "mixed_bfloat16"),
+    "contractnli": CrossEncoderRun(XSMALL, 6, 2, 1e-4),
+    "nli4ct": CrossEncoderRun(XSMALL, 4, 2, 1e-4),
 }
 
 
@@ -91,12 +90,12 @@ def pairs_a_second(run: Path, dev: Path) -> float:
     return len(pairs) / (time.process_time() - start)
 
 
-def rows_of(name: str, folder: Path) -> Iterator[list[str]]:
+def rows_of(name: str, folder: Path, precision: str) -> Iterator[list[str]]:
     large, small = CORPORA[name], f"--from={DEFAULT_CLASSIFIER}"
     taught = [f"--teacher={folder / 'large'}", f"--unlabelled={folder / 'rest.jsonl'}"]
     runs = {
         "small": (DEFAULT_CLASSIFIER, "all", [small]),
-        "large": (large.base, "all", large.options()),
+        "large": (large.base, "all", large.options(precision)),
         "alone": (f"{DEFAULT_CLASSIFIER}, on {FEW} pairs", "few", [small]),
         "student": ("The same, with the cross-encoder as teacher", "few", [small, *taught]),
     }
@@ -113,12 +112,13 @@ def rows_of(name: str, folder: Path) -> Iterator[list[str]]:
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("out", type=Path)
 @click.option("--only", type=click.Choice(list(CORPORA)), multiple=True, help="May be repeated.")
-def main(corpora: Path, out: Path, only: tuple[str, ...]) -> None:
+@click.option("--precision", default="float32", help="Of the cross-encoder's training.")
+def main(corpora: Path, out: Path, only: tuple[str, ...], precision: str) -> None:
     """Print the table. CORPORA holds scifact, contractnli and nli4ct."""
     rows = []
     for name in only or CORPORA:
         write_splits(corpora / name, out / name)
-        rows += rows_of(name, out / name)
+        rows += rows_of(name, out / name, precision)
     scores = ["As it comes", "Fine-tuned, on dev", "Fine-tuned"]
     headers = ["Corpus", "Model", *scores, "Pairs a CPU second", "CPU minutes"]
     print_table("Accuracy on the test split, or on dev where there is none", headers, rows)
