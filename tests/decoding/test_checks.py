@@ -69,8 +69,13 @@ CASES = {
     "The bridge was opened by the king in 1932.": (["The king opened the bridge in 1932."], []),
     "Ames, the mayor, visited the mill, which burnt in 1990.": (
         ["Ames was the mayor.", "The mill burnt in 1990.", "Ames visited the mill."],
-        ["Ames was the mill.", "The mayor burnt in 1990."],
+        [
+            *("Ames was the mill.", "The mayor burnt in 1990."),
+            *("Ames was the mayor, visited the mill.", "The mill is which burnt in 1990."),
+        ],
     ),
+    "Bids sent by post will not count.": ([], ["Bids were sent by post will not count."]),
+    "A man walking a dog.": (["A man is walking a dog."], []),
     "The farmer bought a truck from a neighbour.": (
         ["The farmer bought a vehicle.", "A neighbour sold a truck to the farmer."],
         ["The farmer bought a building.", "The farmer sold a truck to a neighbour."],
@@ -80,9 +85,29 @@ CASES = {
         ["The farmer borrowed a truck from a neighbour."],
     ),
     "The mill hired 260 workers.": (
-        ["The mill hired more than 200 workers.", "The mill hired 260 people."],
-        ["The mill hired more than 300 workers.", "The mill hired 200 workers."],
+        [
+            *("The mill hired more than 200 workers.", "The mill hired at least 260 workers."),
+            "The mill hired 260 people.",
+        ],
+        [
+            *("The mill hired more than 300 workers.", "The mill hired 200 workers."),
+            *("The mill hired more than 260 workers.", "The mill hired over 260 workers."),
+            "The mill hired more than 20 workers.",
+        ],
     ),
+    "The mill closed in 2019.": (
+        [],
+        ["The mill closed in at least 2019.", "The mill closed in more than 2000."],
+    ),
+    "Late payers will be fined £60.": ([], ["Late payers will be fined at least £60."]),
+    "The drug eased pain in men under 50.": ([], ["The drug eased pain under 50."]),
+    "He phoned the bank and filled in a form.": (
+        ["He filled in a form."],
+        ["The bank was filled in a form."],
+    ),
+    "She won the race easily.": (["The race was won easily."], ["The race easily was won."]),
+    "Voters backed the plan for a port.": ([], ["The plan was backed by voters for a port."]),
+    "Bo hired a car for four days.": (["A car was hired by Bo for four days."], []),
     "Police stopped a van at the border.": (["Police stopped a van."], []),
     "Police stopped the sale of guns.": ([], ["Police stopped the sale."]),
     "The mill never hired 260 workers.": ([], ["The mill never hired more than 200 workers."]),

@@ -46,8 +46,9 @@ def align(given: Words, said: Words) -> Alignment:
     same |= equal(said.texts, looked_up(given.texts, OBJECT_FORMS, ""))
     is_lacking = ~tf.reduce_any(same, axis=2, keepdims=True)
     bounds = tf.where(shifted(said.among(LOWER_BOUNDS), -1), _values(said), float("nan"))
-    general = equal(said.texts, looked_up(given.texts, KINDS, ""))
-    general = is_lacking & (general | (bounds[:, :, None] < _values(given)[:, None]))
+    shares = bounds[:, :, None] / _values(given)[:, None]
+    is_rounded = (shares > 0.5) & (shares < 1)  # "More than 200" would mislead about 250,000.
+    general = is_lacking & (equal(said.texts, looked_up(given.texts, KINDS, "")) | is_rounded)
     converse = is_lacking & equal(said.texts, looked_up(given.texts, _CONVERSES, ""))
 
     runs = run_lengths(same | general | converse)

@@ -86,8 +86,8 @@ def _may_land(pair: Pair, kept: tf.Tensor, is_active: tf.Tensor, lifts: tf.Tenso
     has_verb = some(is_main & surely_verbs(said)) | said.among(lists.PRONOUNS)[:, 1:2]
     may_start &= has_verb & ~said.match("to") | ~edit.source(given.match(",|and|but"), -1)
 
-    # A "to" or a "with" would come to belong to another word.
-    is_free = _openers(pair) & ~given.match("to|from|with")
+    # A "to", a "with" or an "under 50" would come to belong to another word.
+    is_free = _openers(pair) & ~given.match("to|from|with") & ~pair.limits
     is_free |= given.among(_OPENERS) & shifted(kept, -1)  # The word before it has only moved.
     may_go_on = edit.source(given.among(PAUSES, JOINERS, {END}) | is_free | pair.conditions)
     may_go_on |= pair.follows_be | said.match("not|never")
@@ -131,7 +131,8 @@ def bad_verbs(pair: Pair) -> tf.Tensor:
     """The hypothesis's words at which a new passive or a new "is" goes wrong."""
     given, said, edit = pair.given, pair.said, pair.edit
     is_participle = said.match(r"\pL+(?:ed|ing)") | said.among(PARTICIPLES.values())
-    is_apposed = edit.source(given.match(","), -1) & ~said.among(lists.PREPOSITIONS)
+    is_participle &= pair.is_passive | ~some(surely_verbs(given))  # As a caption lacks its "is".
+    is_apposed = edit.source(given.match(","), -1) & ~said.among(lists.PREPOSITIONS, _RELATIVES)
     is_apposed &= ~_adverbs(said)
     is_named = edit.left(given.match(","), 1) & said.is_name[:, 1:2]  # "Our chief, Bo, left"
     is_apposed |= is_named & edit.source(given.match(START), -1) & said.among(lists.DEFINITE)
@@ -150,8 +151,10 @@ def bad_verbs(pair: Pair) -> tf.Tensor:
     is_plural = said.match(r"\pL+[^su]s|people|children|\pL*men")
     disagrees = said.match("is|was|has") & parts.any(is_head & is_plural)
     disagrees |= said.match("are|were|have") & parts.any(is_head & ~is_plural)
+    is_tied = said.match("from|with|and") | said.match("for") & ~shifted(said.match(NUMBER), 1)
     faults = [
         pair.follows_be & ~fits_be,
+        some(pair.follows_be & is_apposed) & shifted(said.match(","), -1) & surely_verbs(said),
         pair.is_supplied & (said.match("be") != shifted(is_modal, -1)),
         is_changed & ~pair.follows_be,
         is_doer & (edit.is_firm & (edit.steps >= 0) | said.among(lists.OBJECT_FORMS)),
@@ -159,7 +162,8 @@ def bad_verbs(pair: Pair) -> tf.Tensor:
         disagrees & ~edit.is_firm,
         # What followed the object may be said of it or of the verb, so it cannot safely move.
         is_subject & said.among(_OPENERS, lists.CONDITIONS, PAUSES, JOINERS),
-        some(pair.is_passive) & said.match("from|with|and") & (edit.steps > 1),
+        is_subject & _adverbs(said) & shifted(pair.is_supplied, 1),
+        some(pair.is_passive) & is_tied & (edit.steps > 1),
     ]
     return reduce(or_, faults)
 

@@ -27,11 +27,16 @@ def inventions(pair: Pair) -> tf.Tensor:
     is_bound = said.among(lists.LOWER_BOUNDS) & shifted(said.match(NUMBER), 1)
     is_due = said.among(_SUPPLIED) | is_bound | said.match("to|from") & some(edit.is_converse)
     is_vague = edit.source(pair.given.among(lists.BOUNDS, lists.ROUGHLY), -1)
-    is_weaker = edit.is_general | shifted(is_bound & edit.is_new, -1)
+    is_bounded = shifted(is_bound & edit.is_new, -1)
+    is_weaker = edit.is_general | is_bounded
+    # 70 are "at least 70" but not "more than 70", and a date or a set fine has no bound at all.
+    is_exact = ~edit.is_general & ~shifted(said.match("at least"), -1)
+    is_exact |= edit.source(pair.given.match(DATE)) | some(pair.given.among(lists.MODALS))
     # Whoever "sold to" must be the one that was "bought from".
     has_turned = edit.source(pair.given.match("to|from"), -1)[:, 1:2] & ~some(pair.is_supplied)
     return (
         edit.is_new & ~is_due
+        | is_bounded & is_exact
         | is_weaker & (is_vague | ~pair.may_weaken)
         | edit.is_converse & ~(has_turned & pair.may_weaken)
     )
@@ -54,8 +59,8 @@ def loses_scope(pair: Pair) -> tf.Tensor:
         is_cut_off = words & shifted(told, -1) & ~some(pair.shares_subject)
         return parts.any(parts.after(words) & told | is_cut_off)
 
-    is_limit = given.among(lists.BOUNDS) & shifted(given.match(NUMBER), 1)
-    is_limit |= given.among(lists.ONLY, one_of("without or nor than weekdays weekends"))
+    is_limit = given.among(lists.ONLY, one_of("without or nor than weekdays weekends"))
+    is_limit |= pair.limits
     is_doubt = given.inflect(lists.SUPPOSING) | given.among(lists.MODALS)
     is_doubt |= given.inflect(lists.SAYING) & shifted(given.match("that"), 1)
     is_told = phrases.any(told) & ~(phrases.is_first & some(pair.shares_subject))

@@ -65,6 +65,10 @@ class Pair:
         return given.inflect(lists.DENIALS) & ~is_deed | is_whole & ~shifted(given.match(DATE), 1)
 
     @cached_property
+    def limits(self) -> tf.Tensor:
+        return self.given.among(lists.BOUNDS) & shifted(self.given.match(NUMBER), 1)
+
+    @cached_property
     def conditions(self) -> tf.Tensor:
         """It rained in "when it rained", but need not in "when it rains"."""
         is_open = self.given.match("when|once|after|upon|while|where") & ~self.is_past
