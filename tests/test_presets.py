@@ -75,8 +75,20 @@ def test_the_prose_generator_gives_facts_or_nothing(writer, options, wanted):
 def test_its_check_ends_a_chain_and_can_be_turned_off(writer):
     assert 0 < len(writer.generate([RESIGNED], chain=100)[0]) < 5
     denied = ["The manager denied that the staff had been underpaid."]
-    assert writer.generate(denied, 3) == [[]]
-    assert [each.entailment for each in writer.generate(denied, 3, check=False)[0]] == [None] * 3
+    assert all("denied" in each.text for each in writer.generate(denied, 3)[0])
+    limited = ["The discount applies only to orders over $100."]
+    assert writer.generate(limited, 3) == [[]]
+    assert [each.entailment for each in writer.generate(limited, 3, check=False)[0]] == [None] * 3
+
+
+def test_the_prose_generator_rewords(writer):
+    bought = "A Canadian collector bought the manuscript from a London dealer."
+    tagged = "Biologists tagged 260 sea turtles over three summers."
+    assert {each.text for found in writer.generate([bought, tagged], 3) for each in found} >= {
+        "A London dealer sold the manuscript to a Canadian collector.",
+        "Biologists tagged more than 200 sea turtles over three summers.",
+        "260 sea turtles were tagged over three summers.",
+    }
 
 
 @pytest.mark.parametrize(
