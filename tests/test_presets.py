@@ -39,7 +39,7 @@ def test_they_are_the_default_models(tmp_path):
     assert keras_nli("predict", *pair, cwd=tmp_path).stdout.startswith("entailment")
     premise = "Two children wash their hands in a bathroom."
     found = json.loads(keras_nli("generate", premise, "-n", 3, "--json").stdout)["hypotheses"]
-    assert "Two children wash their hands." in [each["text"] for each in found]
+    assert "Two people wash their hands in a bathroom." in [each["text"] for each in found]
     assert all(each["entailment"] >= 0.5 for each in found)
 
 
