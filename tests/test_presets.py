@@ -75,7 +75,8 @@ def test_the_prose_generator_gives_facts_or_nothing(writer, options, wanted):
 def test_its_check_ends_a_chain_and_can_be_turned_off(writer):
     assert 0 < len(writer.generate([RESIGNED], chain=100)[0]) < 5
     denied = ["The manager denied that the staff had been underpaid."]
-    assert all("denied" in each.text for each in writer.generate(denied, 3)[0])
+    (found,) = writer.generate(denied, 3)[0]
+    assert found.text == "That the staff had been underpaid was denied by the manager."
     limited = ["The discount applies only to orders over $100."]
     assert writer.generate(limited, 3) == [[]]
     assert [each.entailment for each in writer.generate(limited, 3, check=False)[0]] == [None] * 3
