@@ -37,8 +37,9 @@ small:
     model.units: 128
     training.epochs: 5
 
-# `cpu_hours` are for one seed on the whole corpora. They scale the 35 minutes that 600D HBMP took for
-# an epoch of 110,464 pairs by the weights, the tokens and, at the paper's size, seven epochs.
+# `cpu_hours` are for one seed on the whole corpora. They scale what an epoch of 110,464 pairs takes
+# HBMP (35 minutes at 600 units, 2.4 at 128) by the weights, the tokens and the epochs, of which the
+# paper's size is taken to need seven.
 tables:
   architectures:
     paper: HBMP, Table 1
@@ -46,7 +47,7 @@ tables:
     models: [hbmp, bilstm-ens, bilstm-ens-train, bilstm-ens-tied, bilstm-stack]
     scored: snli
     splits: [test]
-    cpu_hours: {paper: 150, small: 7}
+    cpu_hours: {paper: 150, small: 3.5}
     question: Does chaining the initial states help?
     tested: [accuracy]
     note: >-
@@ -61,7 +62,7 @@ tables:
     models: [reslstm, kolesnyk, bilstm-seq2seq]
     scored: snli
     splits: [test]
-    cpu_hours: {paper: 30, small: 3}
+    cpu_hours: {paper: 30, small: 2}
     question: Do the residual connections help?
     tested: [major]
     note: >-
@@ -82,7 +83,7 @@ tables:
     models: [hbmp, infersent]
     scored: snli
     splits: [test]
-    cpu_hours: {paper: 110, small: 3}
+    cpu_hours: {paper: 110, small: 1.5}
     tested: [accuracy]
     note: The paper quotes InferSent's accuracy from Conneau et al. (2017).
     published:
@@ -103,7 +104,7 @@ tables:
     models: [hbmp, infersent]
     scored: multinli
     splits: [dev_matched, dev_mismatched]
-    cpu_hours: {paper: 110, small: 3}
+    cpu_hours: {paper: 110, small: 1.5}
     tested: [dev_matched accuracy, dev_mismatched accuracy]
     note: >-
       These dev sets also chose the epoch. The published accuracies are from the paper's section 7,
@@ -136,7 +137,7 @@ tables:
     models: [hbmp, infersent]
     scored: scitail
     splits: [test]
-    cpu_hours: {paper: 6, small: 0.2}
+    cpu_hours: {paper: 6, small: 0.1}
     tested: [accuracy]
     note: The caption of Table 7 names the dev set, but its counts are those of the test set.
     published:
@@ -155,7 +156,7 @@ tables:
     scored: multinli
     splits: [dev_mismatched]
     annotations: multinli_1.0_annotations/multinli_1.0_mismatched_annotations.txt
-    cpu_hours: {paper: 110, small: 3}
+    cpu_hours: {paper: 110, small: 1.5}
     note: Each figure is the accuracy on the pairs that have that tag and label, which may be very few.
     published:
       active/passive entailment: [100.0, 100.0]
@@ -203,7 +204,7 @@ tables:
     models: [hbmp, infersent]
     scored: breaking_nli
     splits: [data]
-    cpu_hours: {paper: 110, small: 3}
+    cpu_hours: {paper: 110, small: 1.5}
     tested: [accuracy]
     published:
       accuracy: [65.1, 65.6]
@@ -228,7 +229,7 @@ tables:
     models: [hbmp, hbmp-1200, infersent]
     scored: senteval
     tasks: paper
-    cpu_hours: {paper: 400, small: 14}
+    cpu_hours: {paper: 400, small: 7}
     note: The paper quotes InferSent's figures from Conneau et al. (2017).
     published:
       MR accuracy: [81.5, 81.7, 81.1]
@@ -250,7 +251,7 @@ tables:
     models: [hbmp, hbmp-1200, infersent]
     scored: senteval
     tasks: probing
-    cpu_hours: {paper: 400, small: 14}
+    cpu_hours: {paper: 400, small: 7}
     note: The paper quotes InferSent's figures from Conneau et al. (2018).
     published:
       sentence_length accuracy: [75.9, 75.0, 71.7]
