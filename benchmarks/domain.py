@@ -44,7 +44,7 @@ class CrossEncoderRun(NamedTuple):
 
 CORPORA = {
     "scifact": CrossEncoderRun(DEFAULT_CHECKER, 6, 2, 4e-5),
-    "contractnli": CrossEncoderRun(XSMALL, 6, 2, 1e-4),
+    "contractnli": CrossEncoderRun(XSMALL, 12, 2, 1e-4),
     "nli4ct": CrossEncoderRun(XSMALL, 4, 2, 1e-4),
 }
 
